@@ -1,0 +1,35 @@
+# A thin front for CMake. Each target first installs the Debian packages it lacks.
+
+BUILD ?= build
+LLVM ?= /usr/lib/llvm-22
+
+export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
+
+.PHONY: build run test test-long bench lint format clean
+
+build: $(BUILD)/build.ninja
+	@scripts/install-packages build
+	cmake --build $(BUILD)
+
+$(BUILD)/build.ninja:
+	@scripts/install-packages build
+	cmake -S . -B $(BUILD) -G Ninja -DCMAKE_BUILD_TYPE=Release \
+	  -DCMAKE_PREFIX_PATH=$(LLVM) \
+	  -DCMAKE_C_COMPILER=$(LLVM)/bin/clang -DCMAKE_CXX_COMPILER=$(LLVM)/bin/clang++ \
+	  -DCMAKE_CXX_FLAGS_RELEASE=-O1 \
+	  -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld
+
+test: build
+	@scripts/install-packages test
+	python3 test/run.py $(LLVM)/bin/lit $(BUILD)/test
+
+lint: build
+	@scripts/install-packages lint
+	scripts/lint $(BUILD)
+
+format:
+	@scripts/install-packages lint
+	git ls-files -z '*.cpp' '*.h' | xargs -0 clang-format-22 -i
+
+clean:
+	rm -rf $(BUILD)

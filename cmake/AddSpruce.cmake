@@ -1,0 +1,54 @@
+# What every part of the compiler is built with.
+add_library(SpruceFlags INTERFACE)
+target_include_directories(SpruceFlags INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(SpruceFlags SYSTEM INTERFACE
+  ${PROJECT_BINARY_DIR}/include ${LLVM_INCLUDE_DIRS})
+# NDEBUG must match the installed libraries, whose headers depend on it.
+target_compile_definitions(SpruceFlags INTERFACE FLANG_LITTLE_ENDIAN=1 NDEBUG)
+target_compile_options(SpruceFlags INTERFACE
+  -fno-exceptions -Wall -Wextra -Wno-unused-parameter
+  $<$<BOOL:${SPRUCE_WERROR}>:-Werror>
+  # Lets ccache reuse the precompiled header.
+  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+target_link_libraries(SpruceFlags INTERFACE MLIR LLVM)
+
+# The dialect headers take longer to parse than any of Spruce's files.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
+add_library(SprucePrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
+target_link_libraries(SprucePrecompiled PRIVATE SpruceFlags)
+target_precompile_headers(SprucePrecompiled PRIVATE
+  <flang/Optimizer/Builder/FIRBuilder.h>
+  <flang/Optimizer/Builder/HLFIRTools.h>
+  <flang/Optimizer/HLFIR/HLFIROps.h>
+  <mlir/Dialect/OpenMP/OpenMPDialect.h>
+  <mlir/IR/IRMapping.h>
+  <mlir/Pass/Pass.h>)
+
+add_custom_target(SprucePassHeaders)
+
+# add_spruce_library(<name> SOURCES <file>... LINK <library>...)
+function(add_spruce_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LINK")
+  add_library(${name} STATIC ${ARG_SOURCES})
+  target_link_libraries(${name} PUBLIC SpruceFlags ${ARG_LINK})
+  target_precompile_headers(${name} REUSE_FROM SprucePrecompiled)
+  add_dependencies(${name} SprucePassHeaders)
+endfunction()
+
+# Generates <group>/Passes.h.inc and the group's reference page, Passes.md,
+# from <group>/Passes.td.
+function(add_spruce_passes group)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/${group}/Passes.td)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${group})
+  set(tablegen ${LLVM_TOOLS_BINARY_DIR}/mlir-tblgen ${source}
+      -I ${LLVM_INCLUDE_DIR} --write-if-changed)
+  file(MAKE_DIRECTORY ${folder})
+  add_custom_command(
+    OUTPUT ${folder}/Passes.h.inc ${folder}/Passes.md
+    COMMAND ${tablegen} -gen-pass-decls -name ${group} -o ${folder}/Passes.h.inc
+    COMMAND ${tablegen} -gen-pass-doc -o ${folder}/Passes.md
+    DEPENDS ${source}
+    VERBATIM)
+  add_custom_target(Spruce${group}PassHeader DEPENDS ${folder}/Passes.h.inc)
+  add_dependencies(SprucePassHeaders Spruce${group}PassHeader)
+endfunction()

@@ -1,0 +1,1 @@
+add_spruce_passes(Transforms)

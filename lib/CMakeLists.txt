@@ -1,0 +1,2 @@
+add_subdirectory(Transforms)
+add_subdirectory(Driver)

@@ -1,0 +1,92 @@
+//===- CodeGenPipeline.cpp - From FIR to the LLVM dialect -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "spruce/Driver/Pipeline.h"
+
+using namespace spruce;
+using Config = MLIRToLLVMPassPipelineConfig;
+
+static fir::AddDebugInfoOptions getDebugOptions(const Config &config,
+                                                llvm::StringRef inputFile) {
+  fir::AddDebugInfoOptions options;
+  if (config.DebugInfo == llvm::codegenoptions::DebugLineTablesOnly)
+    options.debugLevel = mlir::LLVM::DIEmissionKind::LineTablesOnly;
+  else if (config.DebugInfo != llvm::codegenoptions::FullDebugInfo)
+    options.debugLevel = mlir::LLVM::DIEmissionKind::None;
+  options.isOptimized = config.OptLevel != llvm::OptimizationLevel::O0;
+  options.inputFilename = inputFile.str();
+  options.dwarfVersion = config.DwarfVersion;
+  options.splitDwarfFile = config.SplitDwarfFile;
+  return options;
+}
+
+static fir::FunctionAttrOptions getFunctionAttributes(const Config &config) {
+  using Kind = mlir::LLVM::framePointerKind::FramePointerKind;
+  fir::FunctionAttrOptions options;
+  switch (config.FramePointerKind) {
+  case llvm::FramePointerKind::None:
+    options.framePointerKind = Kind::None;
+    break;
+  case llvm::FramePointerKind::NonLeaf:
+    options.framePointerKind = Kind::NonLeaf;
+    break;
+  case llvm::FramePointerKind::NonLeafNoReserve:
+    options.framePointerKind = Kind::NonLeafNoReserve;
+    break;
+  case llvm::FramePointerKind::Reserved:
+    options.framePointerKind = Kind::Reserved;
+    break;
+  case llvm::FramePointerKind::All:
+    options.framePointerKind = Kind::All;
+    break;
+  }
+  options.instrumentFunctionEntry = config.InstrumentFunctionEntry;
+  options.instrumentFunctionExit = config.InstrumentFunctionExit;
+  options.noInfsFPMath = config.NoInfsFPMath;
+  options.noNaNsFPMath = config.NoNaNsFPMath;
+  options.approxFuncFPMath = config.ApproxFuncFPMath;
+  options.noSignedZerosFPMath = config.NoSignedZerosFPMath;
+  options.unsafeFPMath = config.UnsafeFPMath;
+  options.reciprocals = config.Reciprocals;
+  options.preferVectorWidth = config.PreferVectorWidth;
+  options.setNoAlias = options.setNoCapture =
+      config.OptLevel != llvm::OptimizationLevel::O0;
+  return options;
+}
+
+void spruce::addCodeGenPasses(mlir::PassManager &pm, const Config &config,
+                              llvm::StringRef inputFile) {
+  bool optimize = config.OptLevel != llvm::OptimizationLevel::O0;
+  bool debug = config.DebugInfo != llvm::codegenoptions::NoDebugInfo;
+  pm.addPass(fir::createBoxedProcedurePass());
+  if (optimize && config.AliasAnalysis)
+    pm.addPass(fir::createAddAliasTags());
+  addToAllCode(pm, [] { return fir::createAbstractResultOpt(); });
+  pm.addPass(fir::createCodeGenRewrite({/*preserveDeclare=*/debug}));
+  pm.addPass(fir::createExternalNameConversion({config.Underscoring}));
+  if (debug)
+    pm.addPass(fir::createAddDebugInfoPass(getDebugOptions(config, inputFile)));
+  pm.addPass(fir::createTargetRewritePass());
+  pm.addPass(fir::createCompilerGeneratedNamesConversion());
+
+  mlir::OpPassManager &functions = pm.nest<mlir::func::FuncOp>();
+  if (config.VScaleMin != 0)
+    functions.addPass(
+        fir::createVScaleAttr({{config.VScaleMin, config.VScaleMax}}));
+  functions.addPass(fir::createFunctionAttr(getFunctionAttributes(config)));
+  if (config.EnableOpenMP)
+    addOpenMPPassesBeforeLLVM(pm);
+
+  fir::FIRToLLVMPassOptions toLLVM;
+  toLLVM.skipExternalRttiDefinition = skipExternalRttiDefinition;
+  toLLVM.applyTBAA = config.AliasAnalysis;
+  toLLVM.typeDescriptorsRenamedForAssembly = true;
+  toLLVM.ComplexRange = config.ComplexRange;
+  pm.addPass(fir::createFIRToLLVMPass(toLLVM));
+  pm.addPass(mlir::createReconcileUnrealizedCastsPass());
+  if (config.EnableOpenMP)
+    addOpenMPPassesOnLLVM(pm);
+}

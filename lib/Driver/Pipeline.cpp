@@ -1,0 +1,92 @@
+//===- Pipeline.cpp - The order of the passes -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Passes in `fir`, `hlfir`, `flangomp` and `mlir` are borrowed.
+//
+//===----------------------------------------------------------------------===//
+
+#include "spruce/Driver/Pipeline.h"
+#include "spruce/Driver/Options.h"
+#include "spruce/Transforms/Passes.h"
+
+using namespace spruce;
+using Config = MLIRToLLVMPassPipelineConfig;
+
+void spruce::addToAllCode(
+    mlir::PassManager &pm,
+    llvm::function_ref<std::unique_ptr<mlir::Pass>()> create) {
+  pm.addNestedPass<mlir::func::FuncOp>(create());
+  pm.addNestedPass<fir::GlobalOp>(create());
+  pm.addNestedPass<mlir::omp::DeclareMapperOp>(create());
+  pm.addNestedPass<mlir::omp::DeclareReductionOp>(create());
+  pm.addNestedPass<mlir::omp::PrivateClauseOp>(create());
+}
+
+/// Merging blocks would make block arguments of shapes, which have no run-time
+/// form.
+static mlir::GreedyRewriteConfig keepingBlocks() {
+  return mlir::GreedyRewriteConfig().setRegionSimplificationLevel(
+      mlir::GreedySimplifyRegionLevel::Disabled);
+}
+
+static void addCleanUp(mlir::PassManager &pm) {
+  pm.addPass(mlir::createCanonicalizerPass(keepingBlocks()));
+  pm.addPass(fir::createSimplifyRegionLite());
+  pm.addPass(mlir::createCSEPass());
+}
+
+void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
+                            llvm::OptimizationLevel level) {
+  pm.addPass(hlfir::createLowerHLFIROrderedAssignments());
+  pm.addPass(hlfir::createLowerHLFIRIntrinsics());
+  pm.addPass(hlfir::createBufferizeHLFIR());
+  pm.addPass(hlfir::createConvertHLFIRtoFIR());
+
+  if (openMP != fir::EnableOpenMP::None)
+    addOpenMPPassesOnFIR(pm, openMP);
+}
+
+/// From structured FIR to a control-flow graph of simple operations.
+static void addFIRPasses(mlir::PassManager &pm, const Config &config) {
+  bool optimize = config.OptLevel != llvm::OptimizationLevel::O0;
+  addToAllCode(pm, [] { return fir::createCharacterConversion(); });
+  addCleanUp(pm);
+  if (optimize)
+    pm.addPass(fir::createAlgebraicSimplificationPass(keepingBlocks()));
+  if (config.LoopVersioning)
+    pm.addNestedPass<mlir::func::FuncOp>(fir::createLoopVersioning());
+  if (config.StackArrays)
+    pm.addNestedPass<mlir::func::FuncOp>(fir::createStackArrays());
+
+  pm.addPass(fir::createPolymorphicOpConversion());
+  pm.addPass(fir::createAssumedRankOpConversion());
+  if (optimize)
+    pm.addPass(fir::createOptimizeArrayRepacking());
+  pm.addPass(fir::createLowerRepackArraysPass());
+  pm.addPass(fir::createSimplifyFIROperations({optimize}));
+
+  fir::CFGConversionOptions loops;
+  loops.setNSW = config.NSWOnLoopVarInc;
+  addToAllCode(pm, [&] { return fir::createCFGConversion(loops); });
+  pm.addPass(mlir::createSCFToControlFlowPass());
+  addCleanUp(pm);
+  addToAllCode(pm, createReleaseStack);
+  if (!config.SkipConvertComplexPow)
+    pm.addPass(fir::createConvertComplexPow());
+  if (optimize)
+    pm.addNestedPass<mlir::func::FuncOp>(fir::createSetRuntimeCallAttributes());
+  pm.addPass(fir::createMIFOpConversion());
+}
+
+void spruce::addAllPasses(mlir::PassManager &pm, const Config &config,
+                          llvm::StringRef inputFile) {
+  fir::EnableOpenMP openMP = config.EnableOpenMPSimd ? fir::EnableOpenMP::Simd
+                             : config.EnableOpenMP   ? fir::EnableOpenMP::Full
+                                                     : fir::EnableOpenMP::None;
+  addHLFIRPasses(pm, openMP, config.OptLevel);
+  addFIRPasses(pm, config);
+  addCodeGenPasses(pm, config, inputFile);
+}

@@ -1,0 +1,6 @@
+add_spruce_library(SpruceTransforms
+  SOURCES
+    ReleaseStack.cpp
+  LINK
+    FIRBuilder
+    HLFIRDialect)

@@ -1,0 +1,21 @@
+# flake8: noqa: F821
+# (lit defines `config`.)
+import os
+import shlex
+import sys
+
+import lit.formats
+
+config.name = "Spruce"
+# Each test runs in a folder of its own, so that module files cannot collide.
+config.test_format = lit.formats.ShTest(
+    preamble_commands=["rm -rf %t.dir && mkdir -p %t.dir && cd %t.dir"])
+config.suffixes = [".f90", ".F90", ".fir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.dirname(__file__)
+
+config.environment["PATH"] = os.pathsep.join(
+    [config.spruce_bin, config.llvm_bin, os.environ["PATH"]])
+config.environment["OMP_NUM_THREADS"] = "2"
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.substitutions.append(("%python", shlex.quote(sys.executable)))
