@@ -23,6 +23,9 @@ test: build
 	@scripts/install-packages test
 	python3 test/run.py $(LLVM)/bin/lit $(BUILD)/test
 
+test-long: build
+	python3 -m tools.difftest --fc $(BUILD)/bin/spruce --count 10000 --keep $(BUILD)/difftest
+
 lint: build
 	@scripts/install-packages lint
 	scripts/lint $(BUILD)

@@ -1,0 +1,1 @@
+"""A differential tester for array statements. docs/testing.md describes it."""

@@ -1,0 +1,72 @@
+"""Operators and elemental intrinsics on single elements."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from .values import exact, is_nan, require
+
+Operation = Callable[..., Any]
+
+
+def divide(dividend: Any, divisor: Any) -> Any:
+    """Undefined for a zero divisor, which conforms only where a WHERE mask excludes it."""
+    if divisor == 0:
+        return None
+    return int(dividend / divisor) if isinstance(dividend, int) else dividend / divisor
+
+
+def multiply(left: Any, right: Any) -> Any:
+    for a in (left.real, left.imag):
+        for b in (right.real, right.imag):
+            exact(a * b)
+    return left * right
+
+
+def on_numbers(operation: Operation) -> Operation:
+    def checked(*operands: Any) -> Any:
+        require(not any(map(is_nan, operands)), "NaN operand")
+        return operation(*operands)
+
+    return checked
+
+
+def comparison(operation: Operation) -> Operation:
+    def padded(left: Any, right: Any) -> Any:
+        if isinstance(left, str):
+            left, right = left.ljust(len(right)), right.ljust(len(left))
+        return operation(left, right)
+
+    return padded
+
+
+def unchanged(value: Any) -> Any:
+    return value
+
+
+COMPARISONS = {
+    "==": comparison(operator.eq), "/=": comparison(operator.ne),
+    "<": comparison(operator.lt), "<=": comparison(operator.le),
+    ">": comparison(operator.gt), ">=": comparison(operator.ge),
+}
+
+# The caller converts each result to the type of the expression.
+ELEMENTALS: dict[str, Operation] = {
+    "+": operator.add, "-": operator.sub, "*": multiply, "/": divide, "//": operator.add,
+    "negate": operator.neg, "parentheses": unchanged,
+    "**": lambda base, exponent: math.prod([base] * exponent),
+    ".and.": operator.and_, ".or.": operator.or_, ".not.": operator.not_,
+    ".eqv.": operator.eq, ".neqv.": operator.ne, **COMPARISONS,
+    "abs": abs, "max": on_numbers(max), "min": on_numbers(min), "modulo": operator.mod,
+    "int": unchanged, "real": unchanged, "cmplx": complex,
+    "nint": on_numbers(lambda x: math.copysign(math.floor(abs(x) + 0.5), x)),
+    "floor": on_numbers(math.floor), "ceiling": on_numbers(math.ceil),
+    "aimag": lambda z: z.imag, "conjg": lambda z: z.conjugate(),
+    "merge": lambda chosen, other, mask: chosen if mask else other,
+    "len_trim": lambda string: len(string.rstrip()),
+    "adjustl": lambda string: string.lstrip().ljust(len(string)),
+    "trim": str.rstrip,
+}

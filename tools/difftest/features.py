@@ -1,0 +1,50 @@
+"""What a case concentrates on. A feature only changes the odds, so any case can mix anything."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# Each feature multiplies the weights of some choices, which are named where they are made.
+FEATURES: dict[str, dict[str, float]] = {
+    "sections": {"plain expression": 4, "assignment": 4},
+    "stencils": {"stencil": 40, "plain expression": 3},
+    "vectors": {"vector subscript": 12, "permutation": 20, "plain expression": 2},
+    "pointers": {"pointer": 15, "target dummy": 8, "stencil": 3, "plain expression": 3},
+    "dummies": {"assumed shape": 12, "target dummy": 4, "long": 3, "plain expression": 2},
+    "allocatables": {"reallocation": 25, "allocatable": 4, "growth": 15},
+    "equivalence": {"equivalence": 60, "plain expression": 3},
+    "components": {"part": 25, "item": 5, "plain expression": 2},
+    "strings": {"character": 60, "scalar": 8, "reallocation": 4},
+    "functions": {"function": 25, "global": 5},
+    "reductions": {"reduction": 20, "location": 10, "scalar": 5, "long": 3, "NaN": 3},
+    "locations": {"location": 40, "scalar": 5, "long": 6, "NaN": 8, "integer": 8},
+    "views": {"view": 12, "reduction": 2},
+    "matmul": {"matmul": 60, "view": 2},
+    "pack": {"pack": 30, "growth": 25},
+    "where": {"where": 40},
+    "forall": {"forall": 40, "plain expression": 2},
+    "fusion": {"run": 60, "scratch": 30, "plain expression": 4},
+    "arguments": {"call": 50},
+}
+
+
+class Dice(random.Random):
+    """Seeded choices, weighted for one feature."""
+
+    emphasis: Mapping[str, float] = {}
+
+    def chance(self, probability: float, name: str = "") -> bool:
+        odds = probability * self.emphasis.get(name, 1)
+        return self.random() * (odds + 1 - probability) < odds
+
+    def pick(self, table: Sequence[tuple[str, float, T]]) -> T:
+        """Choose among rows of a name, a weight and a result."""
+        weights = [weight * self.emphasis.get(name, 1) for name, weight, _ in table]
+        return self.choices(table, weights)[0][2]
+
+    def subset(self, items: Sequence[T], probability: float) -> list[T]:
+        return [item for item in items if self.chance(probability)]

@@ -1,0 +1,212 @@
+"""Wraps a case in a module that sets up and checks its variables, and writes its tape."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from .reference import Machine
+from .syntax import Printer, indent, type_name
+from .tree import Case, Form, Function, Loop, Pass, Scope, Variable, walk
+
+SUPPORT = Path(__file__).with_name("support.f90")
+LINE_WIDTH = 100
+
+
+def tape_item(value: Any) -> str:
+    if isinstance(value, tuple):
+        return " ".join(map(tape_item, value))
+    if isinstance(value, complex):
+        return f"({value.real},{value.imag})"
+    if isinstance(value, bool):
+        return "T" if value else "F"
+    return f'"{value}"' if isinstance(value, str) else str(value)
+
+
+def join_lines(lines: Iterable[str]) -> str:
+    """With an ampersand on both sides, a line can break anywhere."""
+    source = ""
+    for line in lines:
+        while len(line) > LINE_WIDTH:
+            cut = line.rfind(" ", LINE_WIDTH // 2, LINE_WIDTH - 1) + 1 or LINE_WIDTH - 1
+            source += line[:cut] + "&\n"
+            line = "          &" + line[cut:]
+        source += line + "\n"
+    return source
+
+
+@dataclass(frozen=True)
+class Program:
+    """A case, with its bounds either constant or known only at run time."""
+
+    case: Case
+    run_time_bounds: bool
+
+    @property
+    def name(self) -> str:
+        return f"{self.case.name}_{'runtime' if self.run_time_bounds else 'constant'}"
+
+    @cached_property
+    def printer(self) -> Printer:
+        return Printer(self.case.symbols if self.run_time_bounds else {})
+
+    @cached_property
+    def outcome(self) -> Machine:
+        machine = Machine(self.case.variables)
+        machine.run(self.case.body)
+        return machine
+
+    def within(self, *scopes: Scope) -> list[Variable]:
+        return [variable for variable in self.case.variables if variable.scope in scopes]
+
+    @property
+    def outer_variables(self) -> list[Variable]:
+        """Those that `run` sets up. A dummy without an alias has an actual of its own name."""
+        return [variable for variable in self.case.variables
+                if variable.scope is not Scope.LOCAL and variable.form is not Form.ASSUMED]
+
+    def checked(self, variables: list[Variable]) -> list[Variable]:
+        return [v for v in variables if v.name in self.outcome.views
+                and (v.initial is not None or v.form is Form.ALLOCATABLE)]
+
+    def tape(self) -> str:
+        items = [" ".join(map(str, self.case.symbols.values()))]
+        outer, local = self.outer_variables, self.within(Scope.LOCAL)
+        for variable in outer + local:
+            items += map(tape_item, variable.initial or ())
+        for variable in self.checked(local + outer):
+            view = self.outcome.views[variable.name]
+            if variable.form is Form.ALLOCATABLE:
+                items += (f"{low}:{low + size - 1}" for low, size in zip(view.lbound, view.shape))
+            items += map(tape_item, view.load().elements)
+        return "".join(item + "|" for item in items)
+
+    def bounds(self, variable: Variable, pattern: str) -> str:
+        dimensions = [pattern.format(*map(self.printer.index, ends)) for ends in variable.bounds]
+        return f"({', '.join(dimensions)})" if dimensions else ""
+
+    def declaration(self, variable: Variable, *attributes: str) -> str:
+        spec = type_name(variable.type)
+        pattern = "{}:" if variable.form is Form.ASSUMED else "{}:{}"
+        if variable.form in (Form.POINTER, Form.ALLOCATABLE):
+            attributes, pattern = (variable.form.name.lower(), *attributes), ":"
+        if variable.attribute == "deferred":
+            spec = "character(:)"
+        elif variable.attribute:
+            attributes += (variable.attribute,)
+        if variable.type.is_text and variable.form is Form.ASSUMED:
+            spec = "character(*)"
+        dimensions = self.bounds(variable, pattern)
+        return f"{', '.join([spec, *attributes])} :: {variable.name}{dimensions}"
+
+    def declarations(self, variables: list[Variable]) -> list[str]:
+        lines = [self.declaration(variable) for variable in variables]
+        return lines + [f"equivalence ({v.name}, {Printer({}).ref(v.alias)})"
+                        for v in variables if v.alias and v.form is Form.EQUIVALENCED]
+
+    def set_up(self, variables: list[Variable]) -> list[str]:
+        lines = []
+        for variable in variables:
+            name, alias = variable.name, variable.alias
+            if alias and variable.form is Form.POINTER:
+                bounds = self.bounds(variable, "{}:" if alias.rank == len(variable.bounds)
+                                     else "{}:{}")
+                lines.append(f"{name}{bounds} => {self.printer.ref(alias)}")
+            elif variable.initial is not None:
+                if variable.form is Form.ALLOCATABLE:
+                    spec = f"{type_name(variable.type)} :: " * (variable.attribute == "deferred")
+                    lines.append(f"allocate ({spec}{name}{self.bounds(variable, '{}:{}')})")
+                lines.append(f"call fill({name})")
+        return lines
+
+    def checks(self, variables: list[Variable]) -> list[str]:
+        lines = []
+        for variable in self.checked(variables):
+            name = variable.name
+            if variable.form is Form.ALLOCATABLE:
+                lines += [f"call check_bounds('{name}', lbound({name}, {d}), ubound({name}, {d}))"
+                          for d in range(1, len(variable.bounds) + 1)]
+            lines.append(f"call check({name}, '{name}')")
+        return lines
+
+    def functions(self, scope: Scope) -> list[str]:
+        lines = []
+        for f in {node.name: node for node in walk(self.case.body)
+                  if isinstance(node, Function) and node.scope is scope}.values():
+            body = [self.declaration(f.dummy, "intent(in)"), self.declaration(f.result),
+                    *loop_indices(f.body)]
+            if f.result.form is Form.ALLOCATABLE:
+                body.append(f"allocate (r{self.bounds(f.result, '{}:{}')})")
+            body += [f"r = {self.printer.expr(value)}" for value in (f.filler, f.body)]
+            lines += [f"{f.prefix} function {f.name}({f.dummy.name}) result(r)".strip(),
+                      *indent(body), "end function"]
+        return lines
+
+    def subroutines(self) -> list[str]:
+        lines = []
+        for call in (node for node in walk(self.case.body) if isinstance(node, Pass)):
+            spec, size = type_name(call.changed.type), "*" if call.assumed_size else "n"
+            intent = f", intent({call.intent})" if call.intent else ""
+            work = ["do i = 1, n - 1", "  y(i) = y(i + 1)", "end do", "if (n > 0) y(n) = x(n)"]
+            if call.intent == "out":
+                work = ["do i = 1, n", "  y(i) = x(n + 1 - i)", "end do"]
+            lines += [f"subroutine {call.name}(x, y, n)", "  integer :: n, i",
+                      f"  {spec}, intent(in) :: x({size})", f"  {spec}{intent} :: y({size})",
+                      *indent(work), "end subroutine"]
+        return lines
+
+    def module(self) -> list[str]:
+        dummies, local = self.within(Scope.DUMMY), self.within(Scope.LOCAL)
+        outer, symbols = self.outer_variables, list(self.printer.symbols)
+        actuals = [self.printer.ref(v.alias) if v.alias and v.form is Form.ASSUMED else v.name
+                   for v in dummies]
+        body = [
+            f"subroutine body({', '.join([v.name for v in dummies] + symbols)})",
+            *indent([*([f"integer, intent(in) :: {', '.join(symbols)}"] if symbols else []),
+                     *self.declarations(dummies + local), *loop_indices(self.case.body),
+                     *self.set_up(local)]),
+            *self.printer.block(self.case.body), *indent(self.checks(local)), "end subroutine"]
+        run = [
+            f"subroutine run_{self.name}()",
+            *indent([*self.declarations([v for v in outer if v.scope is not Scope.MODULE]),
+                     *self.set_up(outer), f"call body({', '.join(actuals + symbols)})",
+                     *self.checks(outer)]),
+            "contains", *indent(body + self.functions(Scope.HOST)), "end subroutine"]
+        return [f"module {self.name}", "  use support", "  implicit none",
+                *indent(self.declarations(self.within(Scope.MODULE))), "contains",
+                *indent(run + self.functions(Scope.MODULE) + self.subroutines()), "end module", ""]
+
+    def stand_alone(self, comment: str) -> str:
+        """A whole program that checks itself, and prints `ok`."""
+        tape, width = self.tape(), 80
+        main = ["program main", f"  use {self.name}", "  tape = ''",
+                *(f"  call add('{tape[i:i + width]}')" for i in range(0, len(tape), width)),
+                f"  call start(run_{self.name})", "contains", "  subroutine add(items)",
+                "    character(*) :: items", "    tape = tape//items", "  end subroutine",
+                "end program"]
+        header = "".join(f"! {line}\n" for line in comment.splitlines())
+        return f"{header}\n{SUPPORT.read_text()}\n{join_lines(self.module() + main)}"
+
+
+def loop_indices(node: object) -> list[str]:
+    names = sorted({loop.name for loop in walk(node) if isinstance(loop, Loop)})
+    return [f"integer :: {', '.join(names)}"] if names else []
+
+
+def batch_source(programs: Sequence[Program]) -> str:
+    """The main program reads a program's number, its tape's length, and its tape."""
+    main = ["program main", "use support",
+            *(f"use {p.name}, only: run_{p.name}" for p in programs),
+            "integer :: number, length", "read *, number, length",
+            "allocate (character(length) :: tape)", "read '(a)', tape",
+            *(f"if (number == {i}) call start(run_{p.name})" for i, p in enumerate(programs)),
+            "end program"]
+    return join_lines([line for program in programs for line in program.module()] + main)
+
+
+def batch_input(number: int, program: Program) -> str:
+    tape = program.tape()
+    return f"{number} {len(tape)}\n{tape}\n"
