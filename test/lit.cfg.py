@@ -18,4 +18,18 @@ config.environment["PATH"] = os.pathsep.join(
     [config.spruce_bin, config.llvm_bin, os.environ["PATH"]])
 config.environment["OMP_NUM_THREADS"] = "2"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
-config.substitutions.append(("%python", shlex.quote(sys.executable)))
+
+python = shlex.quote(sys.executable)
+root = shlex.quote(os.path.dirname(config.test_source_root))
+inputs = f"{root}/test/Inputs"
+allocators = ["malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign"]
+config.substitutions += [
+    ("%python", python),
+    ("%difftest", f"env PYTHONPATH={root} {python} -m tools.difftest --fc spruce --keep failures"),
+    ("%inputs", inputs),
+    # Stands for `spruce` in a command that links.
+    ("%spruce_counting_allocations",
+     f"clang -c {inputs}/count_allocations.c && spruce -I {inputs} count_allocations.o -Wl,"
+     + ",".join(f"--wrap={name}" for name in allocators)),
+    ("%with_small_stack", "sh -c 'ulimit -s 8192 && exec \"$@\"' sh"),
+]
