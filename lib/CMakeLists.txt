@@ -1,2 +1,3 @@
 add_subdirectory(Transforms)
+add_subdirectory(ABI)
 add_subdirectory(Driver)

@@ -1,1 +1,2 @@
 add_spruce_passes(Transforms)
+add_spruce_passes(ABI)

@@ -7,6 +7,7 @@ add_spruce_library(SpruceDriver
     Options.cpp
     Pipeline.cpp
   LINK
+    SpruceABI
     SpruceTransforms
     flangFrontendTool
     flangFrontend

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "spruce/ABI/Passes.h"
 #include "spruce/Driver/Pipeline.h"
 
 using namespace spruce;
@@ -61,15 +62,16 @@ void spruce::addCodeGenPasses(mlir::PassManager &pm, const Config &config,
                               llvm::StringRef inputFile) {
   bool optimize = config.OptLevel != llvm::OptimizationLevel::O0;
   bool debug = config.DebugInfo != llvm::codegenoptions::NoDebugInfo;
+  pm.addPass(createApplyTarget());
   pm.addPass(fir::createBoxedProcedurePass());
   if (optimize && config.AliasAnalysis)
     pm.addPass(fir::createAddAliasTags());
-  addToAllCode(pm, [] { return fir::createAbstractResultOpt(); });
+  pm.addPass(createResultBuffers());
   pm.addPass(fir::createCodeGenRewrite({/*preserveDeclare=*/debug}));
   pm.addPass(fir::createExternalNameConversion({config.Underscoring}));
   if (debug)
     pm.addPass(fir::createAddDebugInfoPass(getDebugOptions(config, inputFile)));
-  pm.addPass(fir::createTargetRewritePass());
+  pm.addPass(createCallingConvention());
   pm.addPass(fir::createCompilerGeneratedNamesConversion());
 
   mlir::OpPassManager &functions = pm.nest<mlir::func::FuncOp>();

@@ -9,9 +9,11 @@
 #include "flang/Optimizer/Support/InitFIR.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "mlir/Transforms/Passes.h"
+#include "spruce/ABI/Passes.h"
 #include "spruce/Transforms/Passes.h"
 
 int main(int argc, char **argv) {
+  spruce::registerABIPasses();
   spruce::registerTransformsPasses();
 
   // The borrowed passes that a test needs around one of Spruce's.

@@ -1,0 +1,14 @@
+add_spruce_library(SpruceABI
+  SOURCES
+    ApplyTarget.cpp
+    CallingConvention.cpp
+    ClangClassifier.cpp
+    Marshal.cpp
+    Plan.cpp
+    ResultBuffers.cpp
+    Sites.cpp
+    Target.cpp
+  LINK
+    FIRBuilder
+    FIRSupport
+    clang-cpp)
