@@ -203,9 +203,10 @@ struct CallingConvention
     OpBuilder inModule(module.getBodyRegion());
     fir::FirOpBuilder builder(inModule, module);
     Sites sites(module);
-    for (auto [list, rewrite] : {std::pair(&sites.procedures, &rewriteProcedure),
-                                 std::pair(&sites.calls, &rewriteCall),
-                                 std::pair(&sites.addresses, &rewriteAddress)}) {
+    for (auto [list, rewrite] :
+         {std::pair(&sites.procedures, &rewriteProcedure),
+          std::pair(&sites.calls, &rewriteCall),
+          std::pair(&sites.addresses, &rewriteAddress)}) {
       for (const Site &site : *list) {
         llvm::Expected<const Plan &> plan = planner.getPlan(site.signature);
         if (!plan)
