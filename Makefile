@@ -19,6 +19,12 @@ $(BUILD)/build.ninja:
 	  -DCMAKE_CXX_FLAGS_RELEASE=-O1 \
 	  -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld
 
+run: build
+	@scripts/run-example $(BUILD)/bin/spruce examples/heat.f90
+
+bench: build
+	python3 -m bench --fc $(BUILD)/bin/spruce --chart $(BUILD)/bench.svg $(BENCH)
+
 test: build
 	@scripts/install-packages test
 	python3 test/run.py $(LLVM)/bin/lit $(BUILD)/test

@@ -26,6 +26,7 @@ allocators = ["malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign"]
 config.substitutions += [
     ("%python", python),
     ("%difftest", f"env PYTHONPATH={root} {python} -m tools.difftest --fc spruce --keep failures"),
+    ("%bench", f"env PYTHONPATH={root} {python} -m bench --fc spruce"),
     ("%inputs", inputs),
     # Stands for `spruce` in a command that links.
     ("%spruce_counting_allocations",

@@ -1,0 +1,1 @@
+"""The benchmark runner. docs/testing.md describes it."""
