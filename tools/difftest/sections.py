@@ -73,8 +73,10 @@ class Sections:
         slack = dice.randrange(abs(stride)) if axis.count else -dice.randrange(3)
         if stride < 0:
             return Triplet(self.index(high, "n"), self.index(low - slack, "l"), self.stride(stride))
-        implicit = dice.chance(0.7)
         high += slack
+        # Flang's semantics takes 1 for the lower bound of an empty dimension, and so rejects
+        # `a(:7)` beside another empty section when `a` is declared as `a(9:8)`.
+        implicit = dice.chance(0.7) and (extent > 0 or high == upper)
         return Triplet(None if implicit and low == lower else self.index(low, "l"),
                        None if implicit and high == upper else self.index(high, "n"),
                        self.stride(stride) if stride > 1 or dice.chance(0.05) else None)
