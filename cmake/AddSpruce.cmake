@@ -52,3 +52,23 @@ function(add_spruce_passes group)
   add_custom_target(Spruce${group}PassHeader DEPENDS ${folder}/Passes.h.inc)
   add_dependencies(SprucePassHeaders Spruce${group}PassHeader)
 endfunction()
+
+# Generates the classes of the dialect from Dialect/SpruceOps.td.
+function(add_spruce_dialect)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/Dialect/SpruceOps.td)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/Dialect)
+  set(files SpruceDialect.h SpruceDialect.cpp SpruceOps.h SpruceOps.cpp)
+  set(generators dialect-decls dialect-defs op-decls op-defs)
+  file(MAKE_DIRECTORY ${folder})
+  foreach(file generator IN ZIP_LISTS files generators)
+    add_custom_command(
+      OUTPUT ${folder}/${file}.inc
+      COMMAND ${LLVM_TOOLS_BINARY_DIR}/mlir-tblgen ${source} -gen-${generator}
+              -I ${LLVM_INCLUDE_DIR} --write-if-changed -o ${folder}/${file}.inc
+      DEPENDS ${source}
+      VERBATIM)
+    list(APPEND outputs ${folder}/${file}.inc)
+  endforeach()
+  add_custom_target(SpruceDialectHeaders DEPENDS ${outputs})
+  add_dependencies(SprucePassHeaders SpruceDialectHeaders)
+endfunction()

@@ -1,3 +1,7 @@
+add_subdirectory(Dialect)
+add_subdirectory(Analysis)
+add_subdirectory(Plan)
+add_subdirectory(Emit)
 add_subdirectory(Transforms)
 add_subdirectory(ABI)
 add_subdirectory(Driver)

@@ -1,2 +1,3 @@
+add_spruce_dialect()
 add_spruce_passes(Transforms)
 add_spruce_passes(ABI)

@@ -1,6 +1,7 @@
 add_spruce_library(SpruceDriver
   SOURCES
     CodeGenPipeline.cpp
+    Diagnostics.cpp
     Driver.cpp
     Frontend.cpp
     OpenMPPipeline.cpp

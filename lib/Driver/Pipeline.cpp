@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Driver/Pipeline.h"
+#include "spruce/Driver/Diagnostics.h"
 #include "spruce/Driver/Options.h"
 #include "spruce/Transforms/Passes.h"
 
@@ -38,11 +39,47 @@ static void addCleanUp(mlir::PassManager &pm) {
   pm.addPass(mlir::createCSEPass());
 }
 
+/// From array expressions to sweeps, and on to loops.
+static void addArrayPasses(mlir::PassManager &pm,
+                           llvm::OptimizationLevel level) {
+  const Options &options = getOptions();
+  pm.addPass(mlir::createCanonicalizerPass(keepingBlocks()));
+  pm.addPass(createReuseLoads());
+  // Reallocation asks what a whole right side reads.
+  pm.addPass(createFuseElementals());
+  pm.addPass(createScalarizeAssignments());
+  pm.addPass(createFuseElementals());
+  pm.addPass(createStoreElementals());
+  pm.addPass(mlir::createCanonicalizerPass(keepingBlocks()));
+  pm.addPass(createReuseLoads());
+  pm.addPass(createLowerSweeps({options.arrayPlan}));
+}
+
 void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
                             llvm::OptimizationLevel level) {
+  const Options &options = getOptions();
+  bool optimize = level != llvm::OptimizationLevel::O0;
+  printOwnDiagnostics(*pm.getContext(), options);
+  if (optimize) {
+    pm.addPass(createExpandWhere());
+    pm.addPass(createExpandForall());
+  }
   pm.addPass(hlfir::createLowerHLFIROrderedAssignments());
+  if (optimize)
+    addArrayPasses(pm, level);
+  pm.addPass(createRepairAssignments());
+  if (options.warnArrayTemporaries)
+    pm.addPass(createReportTemporaries({options.warningsAreErrors}));
+
   pm.addPass(hlfir::createLowerHLFIRIntrinsics());
   pm.addPass(hlfir::createBufferizeHLFIR());
+  if (optimize) {
+    // Bufferization makes assignments of its own.
+    pm.addPass(createScalarizeAssignments());
+    pm.addPass(createLowerSweeps());
+    pm.addPass(createRepairAssignments());
+    pm.addPass(createFoldSections());
+  }
   pm.addPass(hlfir::createConvertHLFIRtoFIR());
 
   if (openMP != fir::EnableOpenMP::None)
@@ -56,8 +93,8 @@ static void addFIRPasses(mlir::PassManager &pm, const Config &config) {
   addCleanUp(pm);
   if (optimize)
     pm.addPass(fir::createAlgebraicSimplificationPass(keepingBlocks()));
-  if (config.LoopVersioning)
-    pm.addNestedPass<mlir::func::FuncOp>(fir::createLoopVersioning());
+  if (optimize)
+    pm.addPass(createVersionStrides());
   if (config.StackArrays)
     pm.addNestedPass<mlir::func::FuncOp>(fir::createStackArrays());
 

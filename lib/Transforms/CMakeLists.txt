@@ -1,6 +1,17 @@
 add_spruce_library(SpruceTransforms
   SOURCES
+    ExpandForall.cpp
+    ExpandWhere.cpp
+    FoldSections.cpp
+    FuseElementals.cpp
+    LowerSweeps.cpp
     ReleaseStack.cpp
+    RepairAssignments.cpp
+    ReportTemporaries.cpp
+    ReuseLoads.cpp
+    ScalarizeAssignments.cpp
+    StoreElementals.cpp
+    VersionStrides.cpp
   LINK
-    FIRBuilder
-    HLFIRDialect)
+    SpruceEmit
+    FlangOpenMPTransforms)

@@ -27,6 +27,7 @@ int main(int argc, char **argv) {
 
   mlir::DialectRegistry registry;
   fir::support::registerDialects(registry);
+  registry.insert<spruce::SpruceDialect>();
   fir::support::addFIRExtensions(registry);
   return mlir::asMainReturnCode(
       mlir::MlirOptMain(argc, argv, "Spruce's pass runner\n", registry));

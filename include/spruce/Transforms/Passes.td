@@ -6,6 +6,106 @@
 
 include "mlir/Pass/PassBase.td"
 
+class ArrayPass<string name> : Pass<name, "mlir::ModuleOp"> {
+  let dependentDialects = ["spruce::SpruceDialect", "mlir::LLVM::LLVMDialect",
+                           "mlir::math::MathDialect"];
+}
+
+def RepairAssignments : ArrayPass<"spruce-repair-assignments"> {
+  let summary = "Avoid the faults in Flang's lowering of assignment";
+  let description = [{
+    Keeps the lower bounds of an array component that is assigned to an
+    allocatable, and copies plain records with memmove. It runs at every level.
+  }];
+}
+
+def ExpandWhere : ArrayPass<"spruce-expand-where"> {
+  let summary = "Turn WHERE, and assignment through vector subscripts, into sweeps";
+  let description = [{
+    Each mask and each assignment becomes one spruce.sweep. Constructs with
+    defined assignment, or with types that are not plain data, are left to
+    Flang.
+  }];
+}
+
+def ExpandForall : ArrayPass<"spruce-expand-forall"> {
+  let summary = "Turn FORALL into sweeps";
+  let description = [{
+    Handles rectangular index spaces that hold intrinsic assignments of plain
+    data. Others are left to Flang.
+  }];
+}
+
+def ReuseLoads : ArrayPass<"spruce-reuse-loads"> {
+  let summary = "Load each integer and descriptor once between changes";
+  let description = [{
+    Equal bounds then have equal linear forms, and uses of one pointer have one
+    root.
+  }];
+}
+
+def FuseElementals : ArrayPass<"spruce-fuse-elementals"> {
+  let summary = "Compute the elements of an expression where they are used";
+  let description = [{
+    Inlines an hlfir.elemental into its users, unless that would repeat costly
+    work, reorder impure calls or move a read past a write. Those that stay are
+    given a reason.
+  }];
+}
+
+def ScalarizeAssignments : ArrayPass<"spruce-scalarize-assignments"> {
+  let summary = "Turn array assignments into sweeps";
+  let description = [{
+    Reallocates an allocatable left side inline, and has a function write its
+    result straight into a left side that it cannot see.
+  }];
+}
+
+def StoreElementals : ArrayPass<"spruce-store-elementals"> {
+  let summary = "Give a temporary to each expression that was not fused";
+  let description = [{
+    The temporary is filled by a sweep, which gets the same loops as an
+    assignment.
+  }];
+}
+
+def LowerSweeps : ArrayPass<"spruce-lower-sweeps"> {
+  let summary = "Plan each sweep, and emit its loops, guards and buffers";
+  let description = [{
+    Neighbouring sweeps over the same shape share their loops where the
+    dependences allow.
+  }];
+  let options = [
+    Option<"plan", "plan", "std::string", "\"cheapest\"",
+           "For tests: force temporary, window or guard, or plant flipped">
+  ];
+}
+
+def FoldSections : ArrayPass<"spruce-fold-sections"> {
+  let summary = "Address an element of a section through the whole array";
+  let description = [{
+    The section then needs no descriptor, and LLVM sees its strides.
+  }];
+}
+
+def ReportTemporaries : ArrayPass<"spruce-report-temporaries"> {
+  let summary = "Warn of each array temporary, with its reason";
+  let description = [{
+    Runs just before bufferization, so it also sees those that Flang will make.
+  }];
+  let options = [
+    Option<"asErrors", "as-errors", "bool", "false", "Report errors instead">
+  ];
+}
+
+def VersionStrides : ArrayPass<"spruce-version-strides"> {
+  let summary = "Give loops over descriptors a version for unit strides";
+  let description = [{
+    Runs on FIR, for array statements and DO loops alike. In the fast version
+    each element's address is a column's plus a constant stride.
+  }];
+}
+
 def ReleaseStack : Pass<"spruce-release-stack"> {
   let summary = "Give back the stack that one trip of a loop takes";
   let description = [{

@@ -1,0 +1,147 @@
+//===- CodeBuilder.h - Short forms for building loops ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPRUCE_EMIT_CODEBUILDER_H
+#define SPRUCE_EMIT_CODEBUILDER_H
+
+#include "flang/Optimizer/Builder/FIRBuilder.h"
+#include "flang/Optimizer/Builder/HLFIRTools.h"
+#include "flang/Optimizer/HLFIR/HLFIROps.h"
+#include "spruce/Dialect/SpruceOps.h"
+
+namespace spruce {
+
+using Values = llvm::SmallVector<mlir::Value, 4>;
+
+/// A builder with one location. Its integer arithmetic folds constants.
+class CodeBuilder : public fir::FirOpBuilder {
+public:
+  using Predicate = mlir::arith::CmpIPredicate;
+
+  /// Builds before `op`, at its location and with its fast-math flags.
+  explicit CodeBuilder(mlir::Operation *op);
+
+  template <typename Op, typename... Args>
+  Op make(Args &&...args) {
+    return Op::create(*this, loc, std::forward<Args>(args)...);
+  }
+
+  mlir::Value index(int64_t value);
+  mlir::Value boolean(bool value) { return createBool(loc, value); }
+  mlir::Value convert(mlir::Type type, mlir::Value value);
+  /// The scalar integer or logical entity `scalar`, as an index or an i1.
+  mlir::Value toIndex(mlir::Value scalar);
+  mlir::Value toBoolean(mlir::Value scalar);
+
+  mlir::Value add(mlir::Value a, mlir::Value b);
+  mlir::Value add(mlir::Value a, int64_t b) { return add(a, index(b)); }
+  mlir::Value subtract(mlir::Value a, mlir::Value b);
+  mlir::Value multiply(mlir::Value a, mlir::Value b);
+  mlir::Value product(mlir::ValueRange factors);
+  mlir::Value divide(mlir::Value a, mlir::Value b);
+  mlir::Value min(mlir::Value a, mlir::Value b);
+  mlir::Value max(mlir::Value a, mlir::Value b);
+  mlir::Value compare(Predicate predicate, mlir::Value a, mlir::Value b);
+  mlir::Value equal(mlir::Value a, mlir::Value b) {
+    return compare(Predicate::eq, a, b);
+  }
+  mlir::Value less(mlir::Value a, mlir::Value b) {
+    return compare(Predicate::slt, a, b);
+  }
+  mlir::Value atMost(mlir::Value a, mlir::Value b) {
+    return compare(Predicate::sle, a, b);
+  }
+  mlir::Value both(mlir::Value a, mlir::Value b);
+  mlir::Value either(mlir::Value a, mlir::Value b);
+  mlir::Value negate(mlir::Value condition);
+  mlir::Value select(mlir::Value condition, mlir::Value a, mlir::Value b);
+
+  /// A condition that is a constant leaves just its own branch.
+  void when(mlir::Value condition, llvm::function_ref<void()> then,
+            llvm::function_ref<void()> otherwise = nullptr);
+  /// The same, where `otherwise` is not worth vector code.
+  void whenUsually(mlir::Value condition, llvm::function_ref<void()> then,
+                   llvm::function_ref<void()> otherwise);
+  Values choose(mlir::Value condition, mlir::TypeRange types,
+                llvm::function_ref<Values()> then,
+                llvm::function_ref<Values()> otherwise);
+
+  /// A loop from `first` to `last` inclusive.
+  fir::DoLoopOp forEach(mlir::Value first, mlir::Value last, int64_t step,
+                        llvm::function_ref<void(mlir::Value)> body);
+  /// The same, passing `state` from trip to trip. Returns the last state.
+  using Step = llvm::function_ref<Values(mlir::Value, mlir::ValueRange)>;
+  Values fold(mlir::Value first, mlir::Value last, int64_t step,
+              mlir::ValueRange state, Step body);
+  /// The same, while `state[0]`, an i1, holds.
+  Values foldWhile(mlir::Value first, mlir::Value last, int64_t step,
+                   mlir::ValueRange state, Step body);
+  /// Nested `fold`s from one to each extent, with the first innermost.
+  using NestStep =
+      llvm::function_ref<Values(mlir::ValueRange, mlir::ValueRange)>;
+  Values foldNest(mlir::ValueRange extents, mlir::ValueRange state,
+                  NestStep body);
+
+  Values extentsOf(mlir::Value array);
+  mlir::Value shapeOf(mlir::ValueRange extents);
+  /// The length of a CHARACTER entity; null for any other.
+  mlir::Value lengthOf(mlir::Value entity);
+  /// The element at one-based `indices`; a scalar is its own element.
+  hlfir::Entity elementOf(mlir::Value entity, mlir::ValueRange indices);
+  /// The same, loaded if it is a number or a logical.
+  hlfir::Entity valueOf(mlir::Value entity, mlir::ValueRange indices = {});
+  mlir::Value addressOf(mlir::Value variable);
+  /// Intrinsic assignment of a scalar of a plain type, which may overlap.
+  mlir::Operation *assign(mlir::Value value, mlir::Value variable);
+  void moveBytes(mlir::Value to, mlir::Value from, mlir::Value count,
+                 bool mayOverlap = true);
+
+  using ElementFunction = llvm::function_ref<mlir::Value(mlir::ValueRange)>;
+  hlfir::ElementalOp makeElemental(mlir::Type exprType,
+                                   mlir::ValueRange extents, mlir::Value length,
+                                   ElementFunction element);
+  SweepOp makeSweep(mlir::ValueRange extents, mlir::Value length,
+                    ElementFunction value, ElementFunction address,
+                    ElementFunction mask = nullptr);
+  /// `variable = source`, over `extents`.
+  SweepOp makeCopy(mlir::Value variable, mlir::Value source,
+                   mlir::ValueRange extents);
+
+  /// A heap array, or with no extents a scalar, that `release` must free. A
+  /// later pass finds it a cheaper place. If `reason` is not empty,
+  /// -Warray-temporaries gives it.
+  hlfir::Entity makeTemporary(mlir::Type elementType, mlir::ValueRange extents,
+                              mlir::Value length, const llvm::Twine &reason);
+  void release(hlfir::Entity temporary);
+  /// A few elements of scratch space in the stack frame.
+  hlfir::Entity makeScratch(mlir::Type elementType, int64_t count);
+  /// Declares the contiguous storage at `address` as an array.
+  hlfir::Entity declareArray(mlir::Value address, mlir::Type elementType,
+                             mlir::ValueRange extents, mlir::Value length);
+
+  /// The function `name` of the module, declared first if need be.
+  mlir::func::FuncOp getRoutine(llvm::StringRef name, mlir::TypeRange inputs,
+                                mlir::TypeRange results);
+
+  mlir::Location loc;
+};
+
+/// Tells the user of a decision, under -Rpass=spruce-array.
+void tellDecision(mlir::Location loc, const llvm::Twine &text);
+constexpr llvm::StringLiteral remarkTag = " [-Rpass=spruce-array]";
+
+/// Records why the temporary that `op` makes is needed, unless that is known.
+void setReason(mlir::Operation *op, const llvm::Twine &reason);
+
+/// Marks the loops under `op` as seldom run, and not worth vector code.
+void markCold(mlir::Operation *op);
+
+/// Erases `op` if nothing uses it and it has no effect, and then its operands.
+void eraseIfDead(mlir::Operation *op);
+
+} // namespace spruce
+
+#endif // SPRUCE_EMIT_CODEBUILDER_H

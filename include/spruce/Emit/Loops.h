@@ -1,0 +1,35 @@
+//===- Loops.h - Loop nests from schedules --------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPRUCE_EMIT_LOOPS_H
+#define SPRUCE_EMIT_LOOPS_H
+
+#include "spruce/Emit/CodeBuilder.h"
+#include "spruce/Plan/Plan.h"
+
+namespace spruce {
+
+/// Emits one iteration. It returns its store, if that is the only one and comes
+/// after all its loads.
+using Iteration = llvm::function_ref<mlir::Operation *(mlir::ValueRange)>;
+
+/// Loops from one to each extent. With `isWorkshared`, a parallel schedule's
+/// iterations go to the threads of the enclosing WORKSHARE.
+void emitNest(CodeBuilder &builder, mlir::ValueRange extents,
+              const Schedule &schedule, bool isWorkshared, Iteration body);
+
+/// Array element order.
+Schedule getNaturalSchedule(unsigned rank, bool isParallel);
+
+/// Extents with which a nest that only takes elements of `variables` covers the
+/// same elements, but with the leading dimensions that are contiguous in all of
+/// them run as one: the first index then goes past its own extent.
+Values collapseExtents(CodeBuilder &builder, mlir::ValueRange extents,
+                       mlir::ValueRange variables);
+
+} // namespace spruce
+
+#endif // SPRUCE_EMIT_LOOPS_H

@@ -1,0 +1,15 @@
+add_spruce_library(SpruceAnalysis
+  SOURCES
+    Access.cpp
+    CallSummaries.cpp
+    Dependence.cpp
+    Designators.cpp
+    Effects.cpp
+    Forms.cpp
+    LinearForm.cpp
+    ModuleFacts.cpp
+    Statement.cpp
+  LINK
+    SpruceDialect
+    FIRBuilder
+    HLFIRDialect)

@@ -1,0 +1,105 @@
+//===- ModuleFacts.cpp - What a whole file tells --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "spruce/Analysis/ModuleFacts.h"
+#include "flang/Optimizer/HLFIR/HLFIRDialect.h"
+#include "flang/Optimizer/Support/InternalNames.h"
+
+using namespace mlir;
+using namespace spruce;
+
+ModuleFacts::ModuleFacts(Operation *module) {
+  for (Operation &op : *cast<ModuleOp>(module).getBody())
+    if (auto name = op.getAttrOfType<StringAttr>("sym_name"))
+      symbols[name] = &op;
+  summarizeProcedures(cast<ModuleOp>(module));
+}
+
+func::FuncOp ModuleFacts::getCallee(fir::CallOp call) const {
+  SymbolRefAttr name = call.getCalleeAttr();
+  return name ? dyn_cast_or_null<func::FuncOp>(
+                    symbols.lookup(name.getLeafReference()))
+              : nullptr;
+}
+
+bool ModuleFacts::callsRuntime(fir::CallOp call) const {
+  if (!call.getCallee())
+    return false;
+  // Only a pass can have declared a function that the file did not have.
+  func::FuncOp callee = getCallee(call);
+  return !callee ||
+         callee->hasAttr(fir::FIROpsDialect::getFirRuntimeAttrName()) ||
+         callee.getName().starts_with("llvm.");
+}
+
+fir::GlobalOp ModuleFacts::getGlobal(StringAttr name) const {
+  return dyn_cast_or_null<fir::GlobalOp>(symbols.lookup(name));
+}
+
+/// Reads one flag from the table that Flang writes for the runtime.
+static bool hasTypeFlag(fir::GlobalOp table, StringRef flag) {
+  if (!table || table.getRegion().empty())
+    return false;
+  for (auto insert : table.getRegion().getOps<fir::InsertValueOp>()) {
+    auto field = dyn_cast<StringAttr>(insert.getCoor()[0]);
+    if (field && field == flag)
+      return fir::getIntIfConstant(insert.getVal()) == 1;
+  }
+  return false;
+}
+
+bool ModuleFacts::hasOwnProcedures(fir::RecordType type) const {
+  if (fir::isa_builtin_cptr_type(type))
+    return false;
+  fir::GlobalOp table = getGlobal(
+      StringAttr::get(type.getContext(),
+                      fir::NameUniquer::getTypeDescriptorName(type.getName())));
+  return !hasTypeFlag(table, "nofinalizationneeded") ||
+         !hasTypeFlag(table, "nodefinedassignment");
+}
+
+bool ModuleFacts::hasNoUserCode(Type type) const {
+  auto record = dyn_cast<fir::RecordType>(type);
+  if (!record)
+    return fir::isa_trivial(type) || isa<fir::CharacterType>(type);
+  // A recursive type finds this entry, and so is taken to have some.
+  auto [known, isNew] = withoutUserCode.try_emplace(type, false);
+  if (!isNew)
+    return known->second;
+
+  auto isSimpleComponent = [&](Type component) {
+    if (fir::isPointerType(component) || isa<fir::BoxProcType>(component))
+      return true;
+    return !fir::isPolymorphicType(component) &&
+           hasNoUserCode(fir::getFortranElementType(component));
+  };
+  bool answer = record.getNumLenParams() == 0 && !hasOwnProcedures(record) &&
+                llvm::all_of(llvm::make_second_range(record.getTypeList()),
+                             isSimpleComponent);
+  return withoutUserCode[type] = answer;
+}
+
+bool ModuleFacts::isPlain(Type type) const {
+  return hasNoUserCode(type) && !fir::isRecordWithAllocatableMember(type);
+}
+
+bool ModuleFacts::isPlainAssignment(Type variable, Type value) const {
+  for (Type type : {variable, value}) {
+    auto array = dyn_cast<fir::SequenceType>(
+        hlfir::getFortranElementOrSequenceType(type));
+    if (hlfir::isPolymorphicType(type) || fir::isa_volatile_type(type) ||
+        fir::isa_volatile_type(fir::unwrapRefType(type)) ||
+        (array && array.hasUnknownShape()))
+      return false;
+  }
+  Type to = hlfir::getFortranElementType(variable);
+  Type from = hlfir::getFortranElementType(value);
+  if (auto string = dyn_cast<fir::CharacterType>(to))
+    return fir::isa_char(from) &&
+           cast<fir::CharacterType>(from).getFKind() == string.getFKind();
+  return isPlain(to) &&
+         (to == from || (fir::isa_trivial(to) && fir::isa_trivial(from)));
+}

@@ -1,0 +1,5 @@
+add_spruce_library(SpruceDialect
+  SOURCES
+    SpruceOps.cpp
+  LINK
+    MLIR)

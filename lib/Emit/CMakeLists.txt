@@ -1,0 +1,11 @@
+add_spruce_library(SpruceEmit
+  SOURCES
+    CodeBuilder.cpp
+    Elementals.cpp
+    Guards.cpp
+    Loops.cpp
+    Masks.cpp
+    Reallocation.cpp
+    Statements.cpp
+  LINK
+    SprucePlan)

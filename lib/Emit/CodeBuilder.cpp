@@ -1,0 +1,397 @@
+//===- CodeBuilder.cpp - Short forms for building loops -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "spruce/Emit/CodeBuilder.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/Matchers.h"
+#include "spruce/Analysis/MemoryAnalysis.h"
+
+using namespace mlir;
+using namespace spruce;
+using hlfir::Entity;
+
+// Index arithmetic can be negative, so it never gets `nuw`.
+static constexpr auto noSignedWrap = arith::IntegerOverflowFlags::nsw;
+
+static fir::FirOpBuilder makeFirBuilder(Operation *op) {
+  OpBuilder before(op);
+  return {before, op};
+}
+
+CodeBuilder::CodeBuilder(Operation *op)
+    : FirOpBuilder(makeFirBuilder(op)), loc(op->getLoc()) {}
+
+Value CodeBuilder::index(int64_t value) {
+  return make<arith::ConstantIndexOp>(value);
+}
+
+Value CodeBuilder::convert(Type type, Value value) {
+  if (type.isIndex())
+    if (std::optional<int64_t> constant = fir::getIntIfConstant(value))
+      return value.getType().isIndex() ? value : index(*constant);
+  return createConvert(loc, type, value);
+}
+
+Value CodeBuilder::toIndex(Value scalar) {
+  return convert(getIndexType(), valueOf(scalar));
+}
+
+Value CodeBuilder::toBoolean(Value scalar) {
+  Value value = valueOf(scalar);
+  if (auto widened = value.getDefiningOp<fir::ConvertOp>())
+    if (widened.getValue().getType().isInteger(1))
+      return widened.getValue();
+  return convert(getI1Type(), value);
+}
+
+Value CodeBuilder::add(Value a, Value b) {
+  return createOrFold<arith::AddIOp>(loc, a, b, noSignedWrap);
+}
+
+Value CodeBuilder::subtract(Value a, Value b) {
+  return createOrFold<arith::SubIOp>(loc, a, b, noSignedWrap);
+}
+
+Value CodeBuilder::multiply(Value a, Value b) {
+  return createOrFold<arith::MulIOp>(loc, a, b, noSignedWrap);
+}
+
+Value CodeBuilder::product(ValueRange factors) {
+  Value result = index(1);
+  for (Value factor : factors)
+    result = multiply(result, factor);
+  return result;
+}
+
+Value CodeBuilder::divide(Value a, Value b) {
+  return createOrFold<arith::DivSIOp>(loc, a, b);
+}
+
+Value CodeBuilder::min(Value a, Value b) {
+  return createOrFold<arith::MinSIOp>(loc, a, b);
+}
+
+Value CodeBuilder::max(Value a, Value b) {
+  return createOrFold<arith::MaxSIOp>(loc, a, b);
+}
+
+Value CodeBuilder::compare(Predicate predicate, Value a, Value b) {
+  return createOrFold<arith::CmpIOp>(loc, predicate, a, b);
+}
+
+Value CodeBuilder::both(Value a, Value b) {
+  return createOrFold<arith::AndIOp>(loc, a, b);
+}
+
+Value CodeBuilder::either(Value a, Value b) {
+  return createOrFold<arith::OrIOp>(loc, a, b);
+}
+
+Value CodeBuilder::negate(Value condition) {
+  return createOrFold<arith::XOrIOp>(loc, condition, boolean(true));
+}
+
+Value CodeBuilder::select(Value condition, Value a, Value b) {
+  return createOrFold<arith::SelectOp>(loc, condition, a, b);
+}
+
+void CodeBuilder::when(Value condition, function_ref<void()> then,
+                       function_ref<void()> otherwise) {
+  if (matchPattern(condition, m_One()))
+    return then();
+  if (matchPattern(condition, m_Zero()))
+    return otherwise ? otherwise() : void();
+  auto branch = make<fir::IfOp>(condition, bool(otherwise));
+  setInsertionPointToStart(&branch.getThenRegion().front());
+  then();
+  if (otherwise) {
+    setInsertionPointToStart(&branch.getElseRegion().front());
+    otherwise();
+  }
+  setInsertionPointAfter(branch);
+}
+
+void CodeBuilder::whenUsually(Value condition, function_ref<void()> then,
+                              function_ref<void()> otherwise) {
+  when(condition, then, [&] {
+    otherwise();
+    if (!matchPattern(condition, m_Constant()))
+      for (Operation &op : *getInsertionBlock())
+        markCold(&op);
+  });
+}
+
+Values CodeBuilder::choose(Value condition, TypeRange types,
+                           function_ref<Values()> then,
+                           function_ref<Values()> otherwise) {
+  if (matchPattern(condition, m_One()))
+    return then();
+  if (matchPattern(condition, m_Zero()))
+    return otherwise();
+  if (types.empty()) {
+    when(condition, [&] { then(); }, [&] { otherwise(); });
+    return {};
+  }
+  auto branch = make<fir::IfOp>(types, condition, /*withElseRegion=*/true);
+  setInsertionPointToStart(&branch.getThenRegion().front());
+  make<fir::ResultOp>(then());
+  setInsertionPointToStart(&branch.getElseRegion().front());
+  make<fir::ResultOp>(otherwise());
+  setInsertionPointAfter(branch);
+  return branch.getResults();
+}
+
+fir::DoLoopOp CodeBuilder::forEach(Value first, Value last, int64_t step,
+                                   function_ref<void(Value)> body) {
+  auto loop = make<fir::DoLoopOp>(first, last, index(step));
+  setInsertionPointToStart(loop.getBody());
+  body(loop.getInductionVar());
+  setInsertionPointAfter(loop);
+  return loop;
+}
+
+Values CodeBuilder::fold(Value first, Value last, int64_t step,
+                         ValueRange state, Step body) {
+  if (state.empty()) {
+    forEach(first, last, step, [&](Value index) { body(index, {}); });
+    return {};
+  }
+  auto loop = make<fir::DoLoopOp>(first, last, index(step), /*unordered=*/false,
+                                  /*finalCountValue=*/false, state);
+  setInsertionPointToStart(loop.getBody());
+  make<fir::ResultOp>(body(loop.getInductionVar(), loop.getRegionIterArgs()));
+  setInsertionPointAfter(loop);
+  return loop.getResults();
+}
+
+Values CodeBuilder::foldWhile(Value first, Value last, int64_t step,
+                              ValueRange state, Step body) {
+  auto loop =
+      make<fir::IterWhileOp>(first, last, index(step), state.front(),
+                             /*finalCountValue=*/false, state.drop_front());
+  setInsertionPointToStart(loop.getBody());
+  make<fir::ResultOp>(body(loop.getInductionVar(), loop.getRegionIterArgs()));
+  setInsertionPointAfter(loop);
+  return loop.getResults();
+}
+
+Values CodeBuilder::foldNest(ValueRange extents, ValueRange state,
+                             NestStep body) {
+  if (extents.empty())
+    return body({}, state);
+  return fold(index(1), extents.back(), 1, state,
+              [&](Value outer, ValueRange carried) {
+                return foldNest(extents.drop_back(), carried,
+                                [&](ValueRange inner, ValueRange current) {
+                                  Values indices = inner;
+                                  indices.push_back(outer);
+                                  return body(indices, current);
+                                });
+              });
+}
+
+Values CodeBuilder::extentsOf(Value array) {
+  Values extents;
+  if (auto elemental = array.getDefiningOp<hlfir::ElementalOp>())
+    extents = getShapeExtents(elemental.getShape());
+  else if (auto evaluated = array.getDefiningOp<hlfir::EvaluateInMemoryOp>())
+    extents = getShapeExtents(evaluated.getShape());
+  else if (auto stored = array.getDefiningOp<hlfir::AsExprOp>())
+    return extentsOf(stored.getVar());
+  if (extents.empty())
+    extents = hlfir::genExtentsVector(loc, *this, Entity(array));
+
+  ArrayRef<int64_t> known =
+      cast<fir::SequenceType>(
+          hlfir::getFortranElementOrSequenceType(array.getType()))
+          .getShape();
+  for (auto [extent, constant] : llvm::zip(extents, known))
+    extent = constant == fir::SequenceType::getUnknownExtent()
+                 ? convert(getIndexType(), extent)
+                 : index(constant);
+  return extents;
+}
+
+Value CodeBuilder::shapeOf(ValueRange extents) {
+  return extents.empty() ? Value() : make<fir::ShapeOp>(extents);
+}
+
+Value CodeBuilder::lengthOf(Value entity) {
+  if (!Entity(entity).isCharacter())
+    return nullptr;
+  return convert(getIndexType(),
+                 hlfir::genCharLength(loc, *this, Entity(entity)));
+}
+
+Entity CodeBuilder::elementOf(Value entity, ValueRange indices) {
+  return hlfir::getElementAt(loc, *this, Entity(entity), indices);
+}
+
+Entity CodeBuilder::valueOf(Value entity, ValueRange indices) {
+  return hlfir::loadTrivialScalar(loc, *this, elementOf(entity, indices));
+}
+
+Value CodeBuilder::addressOf(Value variable) {
+  return hlfir::genVariableRawAddress(loc, *this, Entity(variable));
+}
+
+Operation *CodeBuilder::assign(Value value, Value variable) {
+  Type type = Entity(variable).getFortranElementType();
+  if (fir::isa_trivial(type))
+    return make<fir::StoreOp>(convert(type, valueOf(value)),
+                              addressOf(variable));
+  // Flang's own copy of a record assumes no overlap, or calls the runtime.
+  if (isa<fir::RecordType>(type) && Entity(value).isVariable()) {
+    Type reference = getRefType(type);
+    return make<fir::CopyOp>(convert(reference, addressOf(value)),
+                             convert(reference, addressOf(variable)));
+  }
+  return make<hlfir::AssignOp>(value, variable);
+}
+
+void CodeBuilder::moveBytes(Value to, Value from, Value count,
+                            bool mayOverlap) {
+  Type pointer = LLVM::LLVMPointerType::get(getContext());
+  to = convert(pointer, to);
+  from = convert(pointer, from);
+  count = convert(getI64Type(), count);
+  if (mayOverlap)
+    make<LLVM::MemmoveOp>(to, from, count, /*isVolatile=*/false);
+  else
+    make<LLVM::MemcpyOp>(to, from, count, /*isVolatile=*/false);
+}
+
+static Values listIfAny(Value value) {
+  return value ? Values{value} : Values{};
+}
+
+hlfir::ElementalOp CodeBuilder::makeElemental(Type exprType, ValueRange extents,
+                                              Value length,
+                                              ElementFunction element) {
+  auto elemental = make<hlfir::ElementalOp>(exprType, shapeOf(extents),
+                                            /*mold=*/Value(), listIfAny(length),
+                                            /*isUnordered=*/true);
+  setInsertionPointToStart(elemental.getBody());
+  make<hlfir::YieldElementOp>(element(elemental.getIndices()));
+  setInsertionPointAfter(elemental);
+  return elemental;
+}
+
+SweepOp CodeBuilder::makeSweep(ValueRange extents, Value length,
+                               ElementFunction value, ElementFunction address,
+                               ElementFunction mask) {
+  auto sweep = make<SweepOp>(extents, length);
+  auto fill = [&](Region &region, ElementFunction element) {
+    Block *block = createBlock(&region, {}, extents.getTypes(),
+                               SmallVector<Location>(extents.size(), loc));
+    make<YieldOp>(element(block->getArguments()));
+  };
+  if (mask)
+    fill(sweep.getMask(), mask);
+  fill(sweep.getValue(), value);
+  fill(sweep.getAddress(), address);
+  setInsertionPointAfter(sweep);
+  return sweep;
+}
+
+SweepOp CodeBuilder::makeCopy(Value variable, Value source,
+                              ValueRange extents) {
+  if (Entity(source).isScalar())
+    source = valueOf(source);
+  return makeSweep(
+      extents, lengthOf(variable),
+      [&](ValueRange at) -> Value { return valueOf(source, at); },
+      [&](ValueRange at) -> Value { return elementOf(variable, at); });
+}
+
+static Type getArrayType(Type elementType, ValueRange extents) {
+  if (extents.empty())
+    return elementType;
+  fir::SequenceType::Shape shape;
+  for (Value extent : extents)
+    shape.push_back(fir::getIntIfConstant(extent).value_or(
+        fir::SequenceType::getUnknownExtent()));
+  return fir::SequenceType::get(shape, elementType);
+}
+
+Entity CodeBuilder::declareArray(Value address, Type elementType,
+                                 ValueRange extents, Value length) {
+  Type type = getArrayType(elementType, extents);
+  if (fir::unwrapRefType(address.getType()) != type)
+    address = convert(getRefType(type), address);
+  return Entity(make<hlfir::DeclareOp>(address, ".tmp", shapeOf(extents),
+                                       listIfAny(length))
+                    .getBase());
+}
+
+Entity CodeBuilder::makeTemporary(Type elementType, ValueRange extents,
+                                  Value length, const Twine &reason) {
+  Values dynamicExtents;
+  llvm::copy_if(extents, std::back_inserter(dynamicExtents),
+                [](Value extent) { return !fir::getIntIfConstant(extent); });
+  auto storage = make<fir::AllocMemOp>(
+      getArrayType(elementType, extents), /*uniq_name=*/"", ".tmp.spruce",
+      listIfAny(fir::characterWithDynamicLen(elementType) ? length : nullptr),
+      dynamicExtents);
+  setReason(storage, reason);
+  return declareArray(storage, elementType, extents, length);
+}
+
+void CodeBuilder::release(Entity temporary) {
+  make<fir::FreeMemOp>(temporary.getDefiningOp<hlfir::DeclareOp>().getMemref());
+}
+
+Entity CodeBuilder::makeScratch(Type elementType, int64_t count) {
+  Value storage =
+      make<fir::AllocaOp>(fir::SequenceType::get({count}, elementType));
+  return declareArray(storage, elementType, index(count), nullptr);
+}
+
+func::FuncOp CodeBuilder::getRoutine(StringRef name, TypeRange inputs,
+                                     TypeRange results) {
+  if (func::FuncOp known = getNamedFunction(name))
+    return known;
+  return createRuntimeFunction(loc, name, getFunctionType(inputs, results));
+}
+
+void spruce::tellDecision(Location loc, const Twine &text) {
+  emitRemark(loc) << text << remarkTag;
+}
+
+void spruce::setReason(Operation *op, const Twine &reason) {
+  if (!op->hasAttr(marks::reason))
+    op->setAttr(marks::reason, StringAttr::get(op->getContext(), reason));
+}
+
+void spruce::markCold(Operation *op) {
+  MLIRContext *context = op->getContext();
+  BoolAttr yes = BoolAttr::get(context, true);
+  auto scalar = LLVM::LoopAnnotationAttr::get(
+      context, {},
+      LLVM::LoopVectorizeAttr::get(context, yes, {}, {}, {}, {}, {}, {}), {},
+      LLVM::LoopUnrollAttr::get(context, {}, {}, /*runtimeDisable=*/yes, {}, {},
+                                {}, {}),
+      {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {});
+  op->walk([&](fir::DoLoopOp loop) {
+    loop->setAttr(marks::cold, UnitAttr::get(context));
+    loop.setLoopAnnotationAttr(scalar);
+  });
+}
+
+void spruce::eraseIfDead(Operation *op) {
+  llvm::SmallSetVector<Operation *, 8> candidates;
+  if (op)
+    candidates.insert(op);
+  while (!candidates.empty()) {
+    Operation *next = candidates.pop_back_val();
+    if (next->getNumRegions() != 0 || !isOpTriviallyDead(next))
+      continue;
+    for (Value operand : next->getOperands())
+      if (Operation *definition = operand.getDefiningOp())
+        candidates.insert(definition);
+    next->erase();
+  }
+}

@@ -1,0 +1,407 @@
+//===- Statements.cpp - Loops and buffers from plans ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "spruce/Emit/Statements.h"
+#include "mlir/IR/IRMapping.h"
+#include "spruce/Emit/Guards.h"
+#include "spruce/Emit/Loops.h"
+
+using namespace mlir;
+using namespace spruce;
+using hlfir::Entity;
+
+/// Shorter runs are quicker to copy in a loop than by a call.
+static constexpr int64_t shortestMovedBytes = 96;
+
+namespace {
+/// The scalar that stands for each contracted array, by its storage.
+using Scalars = llvm::SmallDenseMap<const void *, Value>;
+
+/// Emits one statement, or its part of a group's loop body.
+class StatementEmitter {
+public:
+  StatementEmitter(CodeBuilder &builder, const GroupPlan::Member &member,
+                   Sharing sharing)
+      : builder(builder), statement(member.statement), plan(member.plan),
+        sweep(statement.sweep), extents(sweep.getExtents()), sharing(sharing) {}
+
+  void emitAlone();
+  /// Assigns one element. Elements of the arrays in `scalars` live there.
+  Operation *emitElement(ValueRange indices,
+                         const Scalars &scalars = Scalars());
+
+private:
+  Value evaluate(Region &region, ValueRange indices);
+  void whereMasked(ValueRange indices, function_ref<void()> body);
+  Operation *assignValue(ValueRange indices, function_ref<Value()> variable);
+  Entity makeBuffer(ValueRange bufferExtents, StringRef kind);
+  void emitLoops(ValueRange over, bool isParallel, Iteration body);
+
+  void emitStorage();
+  void emitInPlace(const Schedule &schedule);
+  void emitRuns(ValueRange over, const Schedule &schedule, Value bytes);
+  void emitMove();
+  void emitEitherDirection();
+  void emitWindow();
+  void emitTemporary();
+
+  CodeBuilder &builder;
+  const Statement &statement;
+  const StatementPlan &plan;
+  SweepOp sweep;
+  Values extents;
+  Sharing sharing;
+  IRMapping mapping;
+};
+} // namespace
+
+static void addOperands(const Statement &statement,
+                        llvm::SetVector<Value> &variables) {
+  variables.insert(statement.store.operand.variable);
+  for (const StatementAccess &use : statement.uses)
+    if (use.operand.isElementwise)
+      variables.insert(use.operand.variable);
+}
+
+Value StatementEmitter::evaluate(Region &region, ValueRange indices) {
+  mapping.map(region.getArguments(), indices);
+  for (Operation &op : region.front().without_terminator()) {
+    // Cloning would leave out a block argument that an earlier copy mapped.
+    op.walk([&](Operation *inner) {
+      for (Region &nested : inner->getRegions())
+        for (Block &block : nested)
+          for (Value argument : block.getArguments())
+            mapping.erase(argument);
+    });
+    builder.clone(op, mapping);
+  }
+  return mapping.lookupOrDefault(SweepOp::getYielded(region));
+}
+
+void StatementEmitter::whereMasked(ValueRange indices,
+                                   function_ref<void()> body) {
+  if (!sweep.isMasked())
+    return body();
+  builder.when(builder.toBoolean(evaluate(sweep.getMask(), indices)), body);
+}
+
+Operation *StatementEmitter::assignValue(ValueRange indices,
+                                         function_ref<Value()> variable) {
+  Value value = evaluate(sweep.getValue(), indices);
+  Operation *store = builder.assign(value, variable());
+  // An expression that a region yields is its consumer's to free.
+  if (isa<hlfir::ExprType>(value.getType()) &&
+      SweepOp::getYielded(sweep.getValue()).getParentRegion() ==
+          &sweep.getValue())
+    builder.make<hlfir::DestroyOp>(value);
+  return store;
+}
+
+Operation *StatementEmitter::emitElement(ValueRange indices,
+                                         const Scalars &scalars) {
+  Operation *store = nullptr;
+  whereMasked(indices, [&] {
+    store = assignValue(indices,
+                        [&] { return evaluate(sweep.getAddress(), indices); });
+  });
+  for (const StatementAccess &access : llvm::concat<const StatementAccess>(
+           statement.uses, ArrayRef(statement.store)))
+    if (Value scalar = scalars.lookup(access.root.storage))
+      if (Value element = mapping.lookupOrNull(access.address)) {
+        element.replaceAllUsesWith(scalar);
+        element.getDefiningOp()->erase();
+        mapping.erase(access.address);
+      }
+  return store;
+}
+
+void StatementEmitter::emitLoops(ValueRange over, bool isParallel,
+                                 Iteration body) {
+  emitNest(builder, over, getNaturalSchedule(over.size(), isParallel),
+           sharing == Sharing::Workshare, body);
+}
+
+/// Copies each run along the first dimension with one call.
+void StatementEmitter::emitRuns(ValueRange over, const Schedule &schedule,
+                                Value bytes) {
+  Values starts = over;
+  starts[0] = builder.index(1);
+  emitNest(builder, starts, {schedule.loops}, false, [&](ValueRange indices) {
+    Value to = builder.elementOf(statement.store.operand.variable, indices);
+    Value from = builder.elementOf(statement.copiedVariable, indices);
+    // Both sides may be the very same array, which LLVM's memcpy allows.
+    builder.moveBytes(to, from, bytes, /*mayOverlap=*/!schedule.isParallel);
+    return nullptr;
+  });
+}
+
+void StatementEmitter::emitInPlace(const Schedule &schedule) {
+  auto emitElements = [&](ValueRange over) {
+    emitNest(builder, over,
+             sharing == Sharing::None
+                 ? schedule
+                 : Schedule{schedule.loops, schedule.isParallel},
+             sharing == Sharing::Workshare,
+             [&](ValueRange indices) { return emitElement(indices); });
+  };
+  if (sharing != Sharing::None || !statement.isElementwise ||
+      schedule.loops.back().dimension != 0)
+    return emitElements(extents);
+
+  Values over = extents;
+  if (schedule.isParallel) {
+    llvm::SetVector<Value> variables;
+    addOperands(statement, variables);
+    over = collapseExtents(builder, extents, variables.getArrayRef());
+  }
+  // LLVM unrolls a short copy, and can then keep its elements in registers.
+  constexpr int64_t longestUnrolled = 16;
+  if (!statement.copiedVariable ||
+      fir::getIntIfConstant(over[0]).value_or(INT64_MAX) <= longestUnrolled)
+    return emitElements(over);
+
+  Value destination = statement.store.operand.variable;
+  Value size = Layout(builder, destination).elementSize;
+  Value bytes = builder.multiply(over[0], size);
+  Value byRuns = builder.atMost(builder.index(shortestMovedBytes), bytes);
+  for (Value variable : {destination, statement.copiedVariable})
+    if (!isContiguous(variable))
+      byRuns = builder.both(
+          byRuns, builder.equal(Layout(builder, variable).strides[0], size));
+  builder.whenUsually(
+      byRuns, [&] { emitRuns(over, schedule, bytes); },
+      [&] { emitElements(over); });
+}
+
+void StatementEmitter::emitMove() {
+  Value destination = statement.store.operand.variable;
+  Value size = Layout(builder, destination).elementSize;
+  Value bytes = builder.multiply(builder.product(extents), size);
+  Value to = builder.addressOf(destination);
+  builder.moveBytes(to, builder.addressOf(statement.copiedVariable), bytes);
+}
+
+void StatementEmitter::emitEitherDirection() {
+  Schedule reversed = plan.schedule;
+  for (Loop &loop : reversed.loops)
+    loop.backward = loop.dimension == plan.dimension;
+  Value distance = emitForm(builder, plan.distance);
+  builder.when(
+      builder.less(distance, builder.index(0)), [&] { emitInPlace(reversed); },
+      [&] { emitInPlace(plan.schedule); });
+}
+
+Entity StatementEmitter::makeBuffer(ValueRange bufferExtents, StringRef kind) {
+  StringRef condition =
+      plan.guard.empty() ? "" : ", if a run-time test finds that they do";
+  return builder.makeTemporary(
+      Entity(statement.store.address).getFortranElementType(), bufferExtents,
+      sweep.getLength(), kind + plan.reason + condition);
+}
+
+void StatementEmitter::emitWindow() {
+  Value one = builder.index(1), slice = builder.index(plan.slice);
+  Values windowExtents = extents;
+  windowExtents.back() = builder.index(2 * plan.slice);
+  Entity window = makeBuffer(windowExtents, "a rolling window, since ");
+
+  // Visits slice `number`, counted from zero, and its half of the window.
+  using Visit = function_ref<Operation *(ValueRange, function_ref<Value()>)>;
+  auto forSlice = [&](Value number, bool isParallel, Visit visit) {
+    Value before = builder.multiply(number, slice);
+    Value half = builder.multiply(builder.both(number, one), slice);
+    Values over = extents;
+    over.back() =
+        plan.slice == 1
+            ? one
+            : builder.min(slice, builder.subtract(extents.back(), before));
+    emitLoops(over, isParallel, [&](ValueRange within) {
+      Values indices = within, slot = within;
+      indices.back() = builder.add(within.back(), before);
+      slot.back() = builder.add(within.back(), half);
+      Operation *store = nullptr;
+      whereMasked(indices, [&] {
+        store = visit(indices, [&] { return builder.elementOf(window, slot); });
+      });
+      return store;
+    });
+  };
+  Value count =
+      builder.divide(builder.add(extents.back(), plan.slice - 1), slice);
+  builder.forEach(builder.index(0), count, 1, [&](Value number) {
+    builder.when(builder.less(number, count), [&] {
+      forSlice(number, !sweep.getOrdered(),
+               [&](ValueRange at, auto slot) { return assignValue(at, slot); });
+    });
+    builder.when(builder.atMost(one, number), [&] {
+      forSlice(builder.add(number, -1), true, [&](ValueRange at, auto slot) {
+        Value value = slot();
+        return builder.assign(value, evaluate(sweep.getAddress(), at));
+      });
+    });
+  });
+  builder.release(window);
+}
+
+void StatementEmitter::emitTemporary() {
+  Entity values = makeBuffer(extents, "");
+  // For each element its address, or zero if it is masked off.
+  std::optional<Entity> targets;
+  if (plan.storesAddresses)
+    targets =
+        builder.makeTemporary(builder.getIndexType(), extents, nullptr, "");
+
+  emitLoops(extents, !sweep.getOrdered(), [&](ValueRange at) {
+    Operation *store = nullptr;
+    if (targets && sweep.isMasked())
+      builder.assign(builder.index(0), builder.elementOf(*targets, at));
+    whereMasked(at, [&] {
+      store = assignValue(at, [&] { return builder.elementOf(values, at); });
+      if (!targets)
+        return;
+      Value target = builder.addressOf(evaluate(sweep.getAddress(), at));
+      builder.assign(builder.convert(builder.getIndexType(), target),
+                     builder.elementOf(*targets, at));
+    });
+    return store;
+  });
+
+  emitLoops(extents, true, [&](ValueRange at) {
+    Operation *store = nullptr;
+    auto copyTo = [&](Value variable) {
+      store = builder.assign(builder.elementOf(values, at), variable);
+    };
+    if (!targets) {
+      whereMasked(at, [&] { copyTo(evaluate(sweep.getAddress(), at)); });
+      return store;
+    }
+    Value target = builder.valueOf(*targets, at);
+    builder.when(builder.negate(builder.equal(target, builder.index(0))), [&] {
+      copyTo(builder.declareArray(target, values.getFortranElementType(), {},
+                                  sweep.getLength()));
+    });
+    return store;
+  });
+  if (targets)
+    builder.release(*targets);
+  builder.release(values);
+}
+
+void StatementEmitter::emitStorage() {
+  switch (plan.storage) {
+  case Storage::InPlace:
+    return emitInPlace(plan.schedule);
+  case Storage::EitherDirection:
+    return emitEitherDirection();
+  case Storage::Move:
+    return emitMove();
+  case Storage::Window:
+    return emitWindow();
+  case Storage::Temporary:
+    return emitTemporary();
+  }
+}
+
+void StatementEmitter::emitAlone() {
+  builder.loc = sweep.getLoc();
+  SmallVector<Entity> copies;
+  for (Value scalar : plan.preloads) {
+    Entity copy = builder.makeTemporary(Entity(scalar).getFortranElementType(),
+                                        {}, builder.lengthOf(scalar), "");
+    // With no iterations, the scalar's subscripts need not be in bounds.
+    builder.when(builder.less(builder.index(0), builder.product(extents)),
+                 [&] { builder.assign(scalar, copy); });
+    mapping.map(scalar, builder.convert(scalar.getType(), copy));
+    copies.push_back(copy);
+  }
+
+  if (plan.guard.empty())
+    emitStorage();
+  else
+    builder.whenUsually(
+        emitGuard(builder, plan.guard), [&] { emitInPlace(plan.schedule); },
+        [&] { emitStorage(); });
+  for (Entity copy : copies)
+    builder.release(copy);
+}
+
+static void emitFused(CodeBuilder &builder, const GroupPlan &group) {
+  Scalars scalars;
+  for (const Root &root : group.contracted)
+    scalars[root.storage] = builder.createTemporary(
+        builder.loc, hlfir::getFortranElementType(root.view.getType()));
+
+  llvm::SetVector<Value> variables;
+  bool canCollapse = group.schedule.isParallel;
+  Values extents;
+  for (const GroupPlan::Member &member : group.members) {
+    canCollapse &= member.statement.isElementwise;
+    addOperands(member.statement, variables);
+    SweepOp sweep = member.statement.sweep;
+    // The extents are all equal, and a constant one tells LLVM most.
+    if (extents.empty() || member.statement.getSize())
+      extents = sweep.getExtents();
+  }
+  variables.remove_if([&](Value variable) {
+    return llvm::any_of(group.contracted, [&](const Root &root) {
+      return root.view == variable;
+    });
+  });
+  if (canCollapse)
+    extents = collapseExtents(builder, extents, variables.getArrayRef());
+
+  emitNest(builder, extents, group.schedule, false, [&](ValueRange indices) {
+    for (const GroupPlan::Member &member : group.members)
+      StatementEmitter(builder, member, Sharing::None)
+          .emitElement(indices, scalars);
+    return nullptr;
+  });
+}
+
+/// The operations that make and free a contracted array, if it is a temporary.
+static SmallVector<Operation *> getLifetime(const Root &root) {
+  Operation *allocation = root.allocation.getDefiningOp();
+  if (!allocation->hasAttr(marks::reason))
+    return {};
+  SmallVector<Operation *> ops = {allocation, root.view.getDefiningOp()};
+  llvm::copy_if(allocation->getUsers(), std::back_inserter(ops),
+                llvm::IsaPred<fir::FreeMemOp>);
+  return ops;
+}
+
+void spruce::emitGroup(const GroupPlan &group, Sharing sharing) {
+  CodeBuilder builder(group.members.back().statement.sweep);
+  SmallVector<Operation *> unused;
+  if (group.members.size() == 1) {
+    StatementEmitter(builder, group.members.front(), sharing).emitAlone();
+  } else {
+    for (const Root &root : group.contracted)
+      unused.append(getLifetime(root));
+    Value holds = emitGuard(builder, group.guard);
+    for (auto [a, b] : group.equalExtents)
+      holds = builder.both(holds, builder.equal(a, b));
+
+    // Only statements that run apart need the contracted temporaries.
+    auto moveHere = [&](bool frees) {
+      for (Operation *op : unused)
+        if (isa<fir::FreeMemOp>(op) == frees)
+          op->moveBefore(builder.getBlock(), builder.getInsertionPoint());
+    };
+    builder.whenUsually(
+        holds, [&] { emitFused(builder, group); },
+        [&] {
+          moveHere(/*frees=*/false);
+          for (const GroupPlan::Member &member : group.members)
+            StatementEmitter(builder, member, sharing).emitAlone();
+          moveHere(/*frees=*/true);
+          unused.clear();
+        });
+  }
+  for (const GroupPlan::Member &member : group.members)
+    member.statement.sweep->erase();
+  for (Operation *op : llvm::reverse(unused))
+    op->erase();
+}

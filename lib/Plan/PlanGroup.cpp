@@ -1,0 +1,256 @@
+//===- PlanGroup.cpp - Choose the statements that share loops -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A group grows one statement at a time, and runs where its last one stands.
+//
+//===----------------------------------------------------------------------===//
+
+#include "flang/Optimizer/HLFIR/HLFIROps.h"
+#include "spruce/Plan/Plan.h"
+
+using namespace mlir;
+using namespace spruce;
+
+/// Larger loop bodies run out of registers and prefetch streams.
+static constexpr size_t maxUnmaskedStatements = 12;
+static constexpr size_t maxPlaces = 48;
+
+namespace {
+class GroupPlanner {
+public:
+  GroupPlanner(MemoryAnalysis &analysis, PlanOptions options)
+      : analysis(analysis), options(options) {}
+
+  GroupPlan run(SweepOp first);
+
+private:
+  SweepOp findNext();
+  bool tryAdd(GroupPlan::Member member);
+  bool matchExtents(const Statement &next, GroupPlan &conditions);
+  bool constrain(Dependence dependence, Guard &guard,
+                 SmallVectorImpl<Dependence> &ordering);
+  void record(const Statement &statement);
+  bool canContract(const StatementAccess &store);
+
+  MemoryAnalysis &analysis;
+  PlanOptions options;
+  GroupPlan group;
+  /// The members' accesses, without repeats.
+  SmallVector<StatementAccess, 0> places;
+  SmallVector<Dependence, 0> ordering;
+  bool isOneToOne = true;
+  size_t unmaskedCount = 0;
+};
+} // namespace
+
+/// Whether a statement can share its loops without slowing its neighbours.
+static bool isFusible(const GroupPlan::Member &member) {
+  SweepOp sweep = member.statement.sweep;
+  const StatementPlan &plan = member.plan;
+  if (!plan.preloads.empty() || sweep.getOrdered() ||
+      (plan.storage != Storage::InPlace && plan.guard.empty()))
+    return false;
+  // Fusing a masked statement saves its stored mask, whatever else it does.
+  if (sweep.isMasked() || (sweep.getFresh() && !plan.schedule.tiledWith))
+    return true;
+  WalkResult walk = sweep.walk([](Operation *op) {
+    bool isScalarCode = isa<fir::CallOp, LoopLikeOpInterface>(op);
+    return isScalarCode ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  return plan.schedule.isParallel && !plan.schedule.tiledWith &&
+         !walk.wasInterrupted();
+}
+
+static auto getAllAccesses(const Statement &statement) {
+  return llvm::concat<const StatementAccess>(statement.uses,
+                                             ArrayRef(statement.store));
+}
+
+/// The next statement, if the group can be put off until then.
+SweepOp GroupPlanner::findNext() {
+  SmallVector<Access, 0> own(places.begin(), places.end());
+  Operation *op = group.members.back().statement.sweep;
+  while ((op = op->getNextNode())) {
+    if (auto sweep = dyn_cast<SweepOp>(op))
+      return sweep;
+    // A call may look at the floating-point flags, or never return.
+    WalkResult calls = op->walk([](Operation *inner) {
+      return isa<CallOpInterface, SweepOp>(inner) ? WalkResult::interrupt()
+                                                  : WalkResult::advance();
+    });
+    if (calls.wasInterrupted() || mayConflict(own, analysis.getAccesses(op)))
+      break;
+  }
+  return nullptr;
+}
+
+/// Statements gain from one loop only if they use an array in common. If both
+/// use all of it, their extents agree too, which the guard confirms.
+bool GroupPlanner::matchExtents(const Statement &next, GroupPlan &conditions) {
+  const Statement &first = group.members.front().statement;
+  SweepOp firstSweep = first.sweep, nextSweep = next.sweep;
+  unsigned rank = first.extents.size();
+  if (next.extents.size() != rank)
+    return false;
+
+  bool sharesArray = false, sharesShape = false;
+  for (const StatementAccess &use : getAllAccesses(next))
+    for (const StatementAccess &place : places) {
+      if (!use.root.view || use.root.view != place.root.view ||
+          !(use.getVariation() & place.getVariation()))
+        continue;
+      sharesArray = true;
+      sharesShape |= use.operand.isElementwise && place.operand.isElementwise &&
+                     llvm::all_of(llvm::seq(rank), [&](unsigned d) {
+                       return analysis.getExtent(use.operand.variable, d) ==
+                              analysis.getExtent(place.operand.variable, d);
+                     });
+    }
+
+  for (unsigned d = 0; d < rank; ++d) {
+    if (first.extents[d] == next.extents[d])
+      continue;
+    if (!sharesShape || firstSweep.getForall() || nextSweep.getForall() ||
+        (first.extents[d] - next.extents[d]).getIfConstant())
+      return false;
+    conditions.equalExtents.push_back(
+        {firstSweep.getExtents()[d], nextSweep.getExtents()[d]});
+  }
+  return sharesArray;
+}
+
+/// Returns whether the dependence is left to the order of the loops.
+bool GroupPlanner::constrain(Dependence dependence, Guard &guard,
+                             SmallVectorImpl<Dependence> &ordered) {
+  if (dependence.kind != Dependence::Kind::Carried)
+    return false;
+  if (!isWorthTesting(dependence)) {
+    ordered.push_back(std::move(dependence));
+    return true;
+  }
+  if (!llvm::is_contained(guard, dependence.tests))
+    guard.push_back(dependence.tests);
+  return false;
+}
+
+bool GroupPlanner::tryAdd(GroupPlan::Member member) {
+  const Statement &next = member.statement;
+  SweepOp sweep = next.sweep;
+  GroupPlan conditions{{}, {}, group.guard, group.equalExtents, {}};
+  bool isFirst = group.members.empty();
+  if (!isFusible(member) || places.size() > maxPlaces ||
+      (!sweep.isMasked() && unmaskedCount == maxUnmaskedStatements) ||
+      (!isFirst && !matchExtents(next, conditions)))
+    return false;
+
+  SmallVector<Dependence, 0> ordered = ordering;
+  bool carries = false;
+  if (!sweep.getFresh())
+    for (const StatementAccess &use : next.uses)
+      carries |= constrain(getDependence(use, next.store, next.extents,
+                                         next.isOneToOne || !use.inMask),
+                           conditions.guard, ordered);
+  for (const StatementAccess &use : getAllAccesses(next))
+    for (const StatementAccess &place : places)
+      if (use.isWrite || place.isWrite)
+        carries |= constrain(getDependence(place, use, next.extents,
+                                           isOneToOne && next.isOneToOne),
+                             conditions.guard, ordered);
+
+  // A carried dependence costs the vector loop, which only a mask outweighs.
+  const Statement &first = isFirst ? next : group.members.front().statement;
+  std::optional<Schedule> schedule = findSchedule(first, ordered);
+  if (!schedule || (carries && !sweep.isMasked()) ||
+      conditions.guard.size() > maxGuardClauses)
+    return false;
+  if (!isFirst && member.plan.schedule.isParallel && schedule->isParallel &&
+      member.plan.schedule.loops.back().dimension !=
+          schedule->loops.back().dimension)
+    return false;
+
+  group.schedule = *schedule;
+  group.guard = std::move(conditions.guard);
+  group.equalExtents = std::move(conditions.equalExtents);
+  ordering = std::move(ordered);
+  record(next);
+  group.members.push_back(std::move(member));
+  return true;
+}
+
+void GroupPlanner::record(const Statement &statement) {
+  SweepOp sweep = statement.sweep;
+  isOneToOne &= statement.isOneToOne;
+  unmaskedCount += !sweep.isMasked();
+  for (const StatementAccess &access : getAllAccesses(statement))
+    if (llvm::none_of(places, [&](const StatementAccess &place) {
+          return place.isWrite == access.isWrite &&
+                 place.hasSamePlaceAs(access);
+        }))
+      places.push_back(access);
+}
+
+/// Whether every use of the contents of `variable` is one of `elements`.
+static bool isConfinedTo(Value variable, const DenseSet<Value> &elements) {
+  if (elements.contains(variable))
+    return true;
+  return llvm::all_of(variable.getUsers(), [&](Operation *user) {
+    if (isa<fir::BoxDimsOp, fir::FreeMemOp>(user))
+      return true;
+    return isa<hlfir::DeclareOp, hlfir::DesignateOp>(user) &&
+           llvm::all_of(user->getResults(), [&](Value result) {
+             return isConfinedTo(result, elements);
+           });
+  });
+}
+
+/// An array can be a scalar if each iteration writes its element first, and no
+/// other iteration or statement looks at it.
+bool GroupPlanner::canContract(const StatementAccess &store) {
+  const Root &root = store.root;
+  if (!root.allocation || root.isTarget || root.isCaptured || root.bytes ||
+      !isa_and_nonnull<fir::AllocaOp, fir::AllocMemOp>(
+          root.allocation.getDefiningOp()) ||
+      !fir::isa_trivial(fir::unwrapRefType(store.address.getType())))
+    return false;
+  DenseSet<Value> elements;
+  for (const GroupPlan::Member &member : group.members)
+    for (const StatementAccess &access : getAllAccesses(member.statement)) {
+      if (access.root.storage != root.storage)
+        continue;
+      if ((elements.empty() && &access != &store) ||
+          !access.hasSamePlaceAs(store) ||
+          !isa<fir::LoadOp, YieldOp>(access.op) ||
+          access.operand.variable == access.address)
+        return false;
+      elements.insert(access.address);
+    }
+  return isConfinedTo(root.allocation, elements);
+}
+
+GroupPlan GroupPlanner::run(SweepOp first) {
+  auto planAlone = [&](SweepOp sweep) {
+    Statement statement(sweep, analysis);
+    StatementPlan plan = planStatement(statement, analysis, options);
+    return GroupPlan::Member{std::move(statement), std::move(plan)};
+  };
+  GroupPlan::Member leader = planAlone(first);
+  if (options.isShared || !tryAdd(leader))
+    return {{std::move(leader)}, {}, {}, {}, {}};
+  for (SweepOp next = findNext(); next && tryAdd(planAlone(next));)
+    next = findNext();
+
+  for (const GroupPlan::Member &member : group.members) {
+    SweepOp sweep = member.statement.sweep;
+    if (!sweep.isMasked() && canContract(member.statement.store))
+      group.contracted.push_back(member.statement.store.root);
+  }
+  return std::move(group);
+}
+
+GroupPlan spruce::planGroup(SweepOp first, MemoryAnalysis &analysis,
+                            PlanOptions options) {
+  return GroupPlanner(analysis, options).run(first);
+}

@@ -1,0 +1,59 @@
+//===- RepairAssignments.cpp - Avoid faults in Flang's assignment ---------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "spruce/Analysis/MemoryAnalysis.h"
+#include "spruce/Emit/CodeBuilder.h"
+#include "spruce/Transforms/Passes.h"
+
+namespace spruce {
+#define GEN_PASS_DEF_REPAIRASSIGNMENTS
+#include "spruce/Transforms/Passes.h.inc"
+} // namespace spruce
+
+using namespace mlir;
+using namespace spruce;
+
+/// Flang would pass the runtime a descriptor without the component's bounds.
+static void keepLowerBounds(hlfir::AssignOp assign) {
+  auto component = assign.getRhs().getDefiningOp<hlfir::DesignateOp>();
+  if (!component || !component.getShape() ||
+      !isa<fir::BaseBoxType>(component.getType()))
+    return;
+  auto shape = component.getShape().getDefiningOp<fir::ShapeShiftOp>();
+  if (!shape)
+    return;
+  CodeBuilder builder(assign);
+  Value shift = builder.genShift(builder.loc, shape.getOrigins());
+  assign.getRhsMutable().assign(builder.make<fir::ReboxOp>(
+      component.getType(), component, shift, /*slice=*/Value()));
+}
+
+/// Flang would assume that two records cannot overlap, which EQUIVALENCE makes
+/// false, or call the runtime if they hold other records.
+static void copyRecord(hlfir::AssignOp assign, const ModuleFacts &facts) {
+  hlfir::Entity lhs(assign.getLhs()), rhs(assign.getRhs());
+  if (lhs.isArray() || lhs.isMutableBox() || rhs.isMutableBox() ||
+      !rhs.isVariable() || !isa<fir::RecordType>(lhs.getFortranElementType()) ||
+      !facts.isPlainAssignment(lhs.getType(), rhs.getType()))
+    return;
+  CodeBuilder(assign).assign(rhs, lhs);
+  assign.erase();
+}
+
+namespace {
+struct RepairAssignments
+    : spruce::impl::RepairAssignmentsBase<RepairAssignments> {
+  void runOnOperation() override {
+    ModuleFacts facts(getOperation());
+    for (auto assign : collect<hlfir::AssignOp>(getOperation())) {
+      if (assign.isAllocatableAssignment())
+        keepLowerBounds(assign);
+      else
+        copyRecord(assign, facts);
+    }
+  }
+};
+} // namespace

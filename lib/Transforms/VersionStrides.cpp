@@ -1,0 +1,213 @@
+//===- VersionStrides.cpp - Give loops a unit-stride version --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "mlir/IR/IRMapping.h"
+#include "spruce/Emit/CodeBuilder.h"
+#include "spruce/Transforms/Passes.h"
+
+namespace spruce {
+#define GEN_PASS_DEF_VERSIONSTRIDES
+#include "spruce/Transforms/Passes.h.inc"
+} // namespace spruce
+
+using namespace mlir;
+using namespace spruce;
+
+/// Bounds on the code that a second version adds, to a nest and to a procedure.
+static constexpr size_t maxNestSize = 4000;
+static constexpr size_t maxGrowth = 30000;
+
+static size_t countOperations(Operation *op) {
+  size_t count = 0;
+  op->walk([&](Operation *) { ++count; });
+  return count;
+}
+
+static size_t countLoops(Operation *op) {
+  size_t count = 0;
+  op->walk([&](LoopLikeOpInterface) { ++count; });
+  return count;
+}
+
+/// The values that step with `loop`. A user's DO variable goes through memory.
+static DenseSet<Value> findStepping(fir::DoLoopOp loop) {
+  DenseSet<Value> stepping;
+  stepping.insert_range(loop.getBody()->getArguments());
+  loop.getBody()->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (llvm::none_of(op->getOperands(), [&](Value operand) {
+          return stepping.contains(operand);
+        }))
+      return;
+    if (auto store = dyn_cast<fir::StoreOp>(op))
+      stepping.insert(store.getMemref());
+    else if (!isa<fir::ArrayCoorOp>(op))
+      stepping.insert_range(op->getResults());
+  });
+  return stepping;
+}
+
+static bool isInside(Value value, Operation *op) {
+  return op->isAncestor(value.getParentRegion()->getParentOp());
+}
+
+static bool hasPlainDescriptor(fir::ArrayCoorOp element) {
+  auto box = dyn_cast<fir::BoxType>(element.getMemref().getType());
+  return box && !element.getSlice() && !fir::isa_volatile_type(box) &&
+         fir::isa_trivial(fir::unwrapRefType(element.getType()));
+}
+
+/// The descriptors along whose first dimension `loop` steps.
+static llvm::SetVector<Value> findDescriptors(fir::DoLoopOp loop) {
+  DenseSet<Value> stepping = findStepping(loop);
+  llvm::SetVector<Value> boxes;
+  loop.walk([&](fir::ArrayCoorOp element) {
+    Value box = element.getMemref();
+    if (hasPlainDescriptor(element) && !isInside(box, loop) &&
+        stepping.contains(element.getIndices().front()))
+      boxes.insert(box);
+  });
+  return boxes;
+}
+
+namespace {
+/// What the unit-stride version needs of a descriptor.
+struct Unpacked {
+  Value address, extent;
+  /// In bytes.
+  Values strides;
+};
+} // namespace
+
+/// The loop may use an optional argument only where it is present.
+static Unpacked unpack(CodeBuilder &builder, Value box, Value &hasUnitStride) {
+  hlfir::Entity array(box);
+  Type index = builder.getIndexType();
+  Type bytes = builder.getRefType(builder.getVarLenSeqTy(builder.getI8Type()));
+  SmallVector<Type> types = {builder.getI1Type(), bytes};
+  types.append(array.getRank() + 1, index);
+
+  Value isPresent = builder.boolean(true);
+  if (array.mayBeOptional())
+    isPresent = builder.make<fir::IsPresentOp>(builder.getI1Type(), box);
+  Values fields = builder.choose(
+      isPresent, types,
+      [&] {
+        Values read = {
+            nullptr, builder.convert(bytes, builder.make<fir::BoxAddrOp>(box))};
+        for (int d = 0; d < array.getRank(); ++d) {
+          auto dimension = builder.make<fir::BoxDimsOp>(index, index, index,
+                                                        box, builder.index(d));
+          if (d == 0)
+            read.push_back(dimension.getExtent());
+          read.push_back(dimension.getByteStride());
+        }
+        read[0] =
+            builder.equal(read[3], builder.make<fir::BoxEleSizeOp>(index, box));
+        return read;
+      },
+      [&] {
+        Values none = {builder.boolean(true),
+                       builder.make<fir::AbsentOp>(bytes)};
+        none.append(array.getRank() + 1, builder.index(0));
+        return none;
+      });
+  hasUnitStride = builder.both(hasUnitStride, fields[0]);
+  return {fields[1], fields[2], Values(llvm::drop_begin(fields, 3))};
+}
+
+static void addressDirectly(fir::ArrayCoorOp element, const Unpacked &array) {
+  CodeBuilder builder(element);
+  SmallVector<Value> lowerBounds;
+  Operation *shape =
+      element.getShape() ? element.getShape().getDefiningOp() : nullptr;
+  if (auto shifted = dyn_cast_or_null<fir::ShapeShiftOp>(shape))
+    llvm::append_range(lowerBounds, shifted.getOrigins());
+  else if (auto shift = dyn_cast_or_null<fir::ShiftOp>(shape))
+    llvm::append_range(lowerBounds, shift.getOrigins());
+
+  Value offset = builder.index(0), position;
+  for (auto [d, index] : llvm::enumerate(element.getIndices())) {
+    Value lower = lowerBounds.empty() ? builder.index(1)
+                                      : builder.toIndex(lowerBounds[d]);
+    Value fromZero = builder.subtract(builder.toIndex(index), lower);
+    if (d == 0)
+      position = builder.add(fromZero, 1);
+    else
+      offset =
+          builder.add(offset, builder.multiply(fromZero, array.strides[d]));
+  }
+  Value column = builder.make<fir::CoordinateOp>(
+      builder.getRefType(builder.getI8Type()), array.address, offset);
+  Type vector = builder.getVarLenSeqTy(fir::unwrapRefType(element.getType()));
+  column = builder.convert(builder.getRefType(vector), column);
+  element.replaceAllUsesWith(
+      builder
+          .make<fir::ArrayCoorOp>(element.getType(), column,
+                                  builder.shapeOf(array.extent),
+                                  /*slice=*/Value(), position, ValueRange())
+          .getResult());
+  element.erase();
+}
+
+/// Returns how many operations that added.
+static size_t version(fir::DoLoopOp innermost) {
+  llvm::SetVector<Value> boxes = findDescriptors(innermost);
+  if (boxes.empty())
+    return 0;
+  // One test serves a whole nest, as long as it holds no other loop.
+  Operation *nest = innermost;
+  while (auto outer = dyn_cast<fir::DoLoopOp>(nest->getParentOp())) {
+    if (llvm::any_of(boxes, [&](Value box) { return isInside(box, outer); }) ||
+        llvm::any_of(*outer.getBody(), [&](Operation &op) {
+          return &op != nest && op.getNumRegions() != 0;
+        }))
+      break;
+    nest = outer;
+  }
+  size_t size = countOperations(nest);
+  if (size > maxNestSize || !collect<omp::TerminatorOp>(nest).empty())
+    return 0;
+
+  CodeBuilder builder(nest);
+  Value hasUnitStride = builder.boolean(true);
+  llvm::SmallDenseMap<Value, Unpacked> arrays;
+  for (Value box : boxes)
+    arrays[box] = unpack(builder, box, hasUnitStride);
+  Operation *fast = nullptr, *slow = nullptr;
+  Values results = builder.choose(
+      hasUnitStride, nest->getResultTypes(),
+      [&] { return Values((fast = builder.clone(*nest))->getResults()); },
+      [&] { return Values((slow = builder.clone(*nest))->getResults()); });
+  nest->replaceAllUsesWith(results);
+  nest->erase();
+
+  markCold(slow);
+  for (auto element : collect<fir::ArrayCoorOp>(fast))
+    if (auto found = arrays.find(element.getMemref());
+        found != arrays.end() && hasPlainDescriptor(element))
+      addressDirectly(element, found->second);
+  tellDecision(builder.loc, "loop has a version for operands of unit stride");
+  return size;
+}
+
+namespace {
+struct VersionStrides : spruce::impl::VersionStridesBase<VersionStrides> {
+  void runOnOperation() override {
+    for (auto procedure : getOperation().getOps<func::FuncOp>()) {
+      SmallVector<fir::DoLoopOp> innermost = collect<fir::DoLoopOp>(procedure);
+      llvm::erase_if(innermost, [](fir::DoLoopOp loop) {
+        return loop->hasAttr(marks::cold) || countLoops(loop) != 1 ||
+               isa<omp::WorkdistributeOp>(loop->getParentOp());
+      });
+      size_t growth = 0;
+      for (fir::DoLoopOp loop : innermost)
+        if (growth < maxGrowth)
+          growth += version(loop);
+    }
+  }
+};
+} // namespace
