@@ -19,5 +19,6 @@ include(cmake/AddSpruce.cmake)
 
 add_subdirectory(include/spruce)
 add_subdirectory(lib)
+add_subdirectory(runtime)
 add_subdirectory(tools)
 add_subdirectory(test)

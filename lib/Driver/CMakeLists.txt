@@ -4,6 +4,7 @@ add_spruce_library(SpruceDriver
     Diagnostics.cpp
     Driver.cpp
     Frontend.cpp
+    Offload.cpp
     OpenMPPipeline.cpp
     Options.cpp
     Pipeline.cpp

@@ -11,6 +11,7 @@
 
 #include "spruce/Driver/Driver.h"
 #include "flang/Frontend/TextDiagnosticPrinter.h"
+#include "spruce/Driver/Offload.h"
 #include "spruce/Driver/Options.h"
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Basic/DiagnosticOptions.h"
@@ -92,6 +93,7 @@ static int compileAndLink(const char *argv0,
   std::string self = llvm::sys::fs::getMainExecutable(
       argv0, reinterpret_cast<void *>(&runDriver));
   takeOverFrontendJobs(*compilation, self.c_str(), ownOptions);
+  linkOffloadRuntime(*compilation, self);
   return runJobs(driver, *compilation);
 }
 

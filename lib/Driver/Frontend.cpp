@@ -13,6 +13,7 @@
 #include "flang/Frontend/TextDiagnosticBuffer.h"
 #include "flang/FrontendTool/Utils.h"
 #include "spruce/Driver/Driver.h"
+#include "spruce/Driver/Offload.h"
 #include "spruce/Driver/Options.h"
 #include "llvm/Support/TargetSelect.h"
 
@@ -30,6 +31,9 @@ static bool selects(const CodeGenOptions::OptRemark &remarks,
 static void exchangeOptions(CompilerInvocation &invocation, Options &options) {
   // The front end itself only looks beside the running executable.
   invocation.getFortranOpts().intrinsicModuleDirectories.push_back(
+      SPRUCE_LLVM_PREFIX "/include/flang");
+  // For omp_lib.h.
+  invocation.getPreprocessorOpts().searchDirectoriesFromIntrModPath.push_back(
       SPRUCE_LLVM_PREFIX "/include/flang");
 
   options.remarkOnArrays =
@@ -54,12 +58,16 @@ int spruce::runFrontend(llvm::ArrayRef<const char *> arguments,
                                              /*ShouldOwnClient=*/false);
   Fortran::frontend::CompilerInstance compiler;
   compiler.createDiagnostics();
+  llvm::SmallVector<const char *> adapted(arguments);
+  bool useDefaultOpenMP = adaptOpenMPArguments(adapted);
   bool understood = CompilerInvocation::createFromArgs(
-      compiler.getInvocation(), arguments, optionDiagnostics, argv0);
+      compiler.getInvocation(), adapted, optionDiagnostics, argv0);
   optionMessages.flushDiagnostics(compiler.getDiagnostics());
   if (!understood)
     return 1;
 
+  if (useDefaultOpenMP)
+    compiler.getInvocation().getLangOpts().OpenMPVersion = defaultOpenMPVersion;
   exchangeOptions(compiler.getInvocation(), getOptions());
   bool succeeded = Fortran::frontend::executeCompilerInvocation(&compiler);
   compiler.clearOutputFiles(/*eraseFiles=*/!succeeded);

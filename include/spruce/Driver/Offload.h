@@ -1,0 +1,37 @@
+//===- Offload.h - What OpenMP needs of the driver ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPRUCE_DRIVER_OFFLOAD_H
+#define SPRUCE_DRIVER_OFFLOAD_H
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace clang::driver {
+class Compilation;
+} // namespace clang::driver
+
+namespace spruce {
+
+/// The version of OpenMP that -fopenmp means.
+constexpr unsigned defaultOpenMPVersion = 52;
+
+/// Adds Spruce's offload runtime, which lies in ../lib from the executable
+/// `spruce`, to each link of a program with device code.
+void linkOffloadRuntime(clang::driver::Compilation &compilation,
+                        llvm::StringRef spruce);
+
+/// Fits the arguments of `spruce -fc1` to Spruce's OpenMP passes. Returns
+/// whether the job is to use the default version.
+bool adaptOpenMPArguments(llvm::SmallVectorImpl<const char *> &arguments);
+
+/// Whether this process compiles device code. The front end is not told, so
+/// that host and device start from the same HLFIR and find the same kernels.
+bool isDeviceJob();
+
+} // namespace spruce
+
+#endif // SPRUCE_DRIVER_OFFLOAD_H

@@ -1,0 +1,111 @@
+//===- Offload.h - What compiled code asks of the runtime -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The compiler and the runtime both include this file.
+//
+// Each device construct builds one MapList, which says what to move, and then
+// runs it. Descriptors of whole variables are never mapped: they travel among
+// a construct's arguments, which are 64-bit words.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPRUCE_RUNTIME_OFFLOAD_H
+#define SPRUCE_RUNTIME_OFFLOAD_H
+
+#include <cstdint>
+
+namespace spruce::runtime {
+
+class MapList;
+
+enum class Construct : std::int64_t { Target, Data, Enter, Exit, Update };
+
+/// The values are libomptarget's.
+enum MapFlag : std::int64_t {
+  To = 0x1,
+  From = 0x2,
+  Always = 0x4,
+  Delete = 0x8,
+  Implicit = 0x200,
+  Close = 0x400,
+  Present = 0x1000,
+  Hold = 0x2000,
+};
+
+/// What __spruce_map_pointer does besides attaching.
+enum PointerFlag : std::int64_t {
+  /// The pointer's own storage is mapped too.
+  MapHolder = 0x1,
+  /// A clause names it, so the deep copy of its parent leaves it alone.
+  Listed = 0x2,
+  /// It is attached whenever a later construct maps its parent.
+  Remembered = 0x4,
+};
+
+constexpr std::int64_t hostDevice = -1;
+constexpr std::int64_t defaultDevice = INT64_MIN;
+
+/// Adds to `maps` all that is to move of the object in [begin, end).
+using Mapper = void (*)(MapList *maps, char *begin, char *end,
+                        std::int64_t flags);
+
+/// Runs a target region on its arguments.
+using Kernel = void (*)(std::int64_t *arguments);
+
+extern "C" {
+
+/// `where` is a source position, as ";file;procedure;line;column;;".
+MapList *__spruce_maps_create(Construct construct, std::int64_t device,
+                              const char *where);
+
+/// Makes room for the arguments, zeroed and aligned for any scalar.
+std::int64_t *__spruce_maps_arguments(MapList *maps, std::int64_t count);
+
+/// Maps what `descriptor` describes. `section`, unless null, holds the first
+/// and last position, from zero, in each dimension. Returns a witness: the
+/// lowest address that is mapped, or the base address if there is none.
+char *__spruce_map(MapList *maps, const void *descriptor,
+                   const std::int64_t *section, std::int64_t flags,
+                   Mapper mapper, const char *name);
+
+void __spruce_map_bytes(MapList *maps, char *begin, char *end,
+                        std::int64_t flags);
+
+/// Maps and attaches an allocatable component that no clause names.
+void __spruce_map_component(MapList *maps, void *descriptor, std::int64_t size,
+                            std::int64_t flags, Mapper mapper);
+
+/// Makes the device's copy of a pointer or descriptor, if there is one, point
+/// to the device's copy of the data that holds `witness`.
+void __spruce_map_pointer(MapList *maps, void *holder, std::int64_t size,
+                          char *witness, std::int64_t pointerFlags);
+
+/// Keeps the mapped members of one `owner` in one block of device memory.
+void __spruce_map_member(MapList *maps, char *owner, char *member);
+
+/// Turns the address in `argument` into a device address when the construct
+/// starts, if `witness` is mapped by then.
+void __spruce_map_argument(MapList *maps, char **argument, char *witness);
+
+/// Carries out TARGET ENTER DATA, EXIT DATA or UPDATE, and frees `maps`.
+void __spruce_data_move(MapList *maps);
+
+void __spruce_data_begin(MapList *maps);
+/// Frees `maps`.
+void __spruce_data_end(MapList *maps);
+
+/// Runs the device's twin of `kernel`, or else `kernel`, and frees `maps`. The
+/// twin takes the device's number and then the arguments, each by value.
+void __spruce_target(MapList *maps, Kernel kernel);
+
+/// On the CPU device, runs `kernel` as an initial thread.
+void __spruce_run_kernel(Kernel kernel, std::int64_t *arguments,
+                         std::int64_t device);
+}
+
+} // namespace spruce::runtime
+
+#endif // SPRUCE_RUNTIME_OFFLOAD_H

@@ -1,0 +1,23 @@
+# The libraries that programs with target regions link. They use none of LLVM's.
+function(add_spruce_runtime name)
+  add_library(${name} STATIC ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(${name} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+  target_compile_options(${name} PRIVATE -O2 -fno-exceptions -Wall -Wextra
+    $<$<BOOL:${SPRUCE_WERROR}>:-Werror>)
+  # The driver looks for them in ../lib.
+  set_target_properties(${name} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON
+    ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+endfunction()
+
+add_spruce_runtime(spruce_offload
+  host/EntryPoints.cpp
+  host/MapList.cpp
+  host/Transfers.cpp)
+
+add_spruce_runtime(spruce_cpu_device
+  device/Device.cpp
+  device/InitialThreads.cpp)
+# Its stand-ins for libomp's routines must not be seen outside the image.
+set_target_properties(spruce_cpu_device PROPERTIES CXX_VISIBILITY_PRESET hidden)

@@ -1,0 +1,127 @@
+//===- EntryPoints.cpp - The calls that host code makes -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Libomptarget.h"
+#include "Transfers.h"
+
+#include <omp.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+
+namespace spruce::runtime {
+
+static bool isOnHost(const MapList &maps) { return maps.device == hostDevice; }
+
+MapList *__spruce_maps_create(Construct construct, std::int64_t device,
+                              const char *where) {
+  if (device == defaultDevice)
+    device = omp_get_default_device();
+  if (device == omp_get_initial_device())
+    device = hostDevice;
+  return new MapList(construct, device, where);
+}
+
+std::int64_t *__spruce_maps_arguments(MapList *maps, std::int64_t count) {
+  maps->words.resize(count);
+  return maps->words.data();
+}
+
+char *__spruce_map(MapList *maps, const void *descriptor,
+                   const std::int64_t *section, std::int64_t flags,
+                   Mapper mapper, const char *name) {
+  if (isOnHost(*maps))
+    return nullptr;
+  return maps->addItem(descriptor, section, flags, mapper, name);
+}
+
+void __spruce_map_bytes(MapList *maps, char *begin, char *end,
+                        std::int64_t flags) {
+  maps->addBytes({begin, end}, flags);
+}
+
+void __spruce_map_component(MapList *maps, void *descriptor, std::int64_t size,
+                            std::int64_t flags, Mapper mapper) {
+  char *begin = static_cast<char *>(descriptor);
+  maps->addComponent({begin, begin + size}, flags, mapper);
+}
+
+void __spruce_map_pointer(MapList *maps, void *holder, std::int64_t size,
+                          char *witness, std::int64_t pointerFlags) {
+  if (char *begin = static_cast<char *>(holder))
+    maps->addPointer({begin, begin + size}, witness, pointerFlags);
+}
+
+void __spruce_map_member(MapList *maps, char *owner, char *member) {
+  maps->addMember(owner, member);
+}
+
+void __spruce_map_argument(MapList *maps, char **argument, char *witness) {
+  if (*argument && witness)
+    maps->arguments.push_back({argument, witness});
+}
+
+void __spruce_data_move(MapList *maps) {
+  std::unique_ptr<MapList> owner(maps);
+  if (isOnHost(*maps))
+    return;
+  maps->finish();
+  if (maps->construct == Construct::Enter)
+    enter(*maps);
+  else if (maps->construct == Construct::Exit)
+    leave(*maps);
+  else
+    update(*maps);
+}
+
+void __spruce_data_begin(MapList *maps) {
+  if (isOnHost(*maps))
+    return;
+  maps->finish();
+  enter(*maps);
+}
+
+void __spruce_data_end(MapList *maps) {
+  std::unique_ptr<MapList> owner(maps);
+  if (!isOnHost(*maps))
+    leave(*maps);
+}
+
+static void launch(const MapList &maps, Kernel kernel) {
+  std::vector<void *> values = {reinterpret_cast<void *>(maps.device)};
+  for (std::int64_t word : maps.words)
+    values.push_back(reinterpret_cast<void *>(word));
+  std::vector<std::int64_t> sizes(values.size(), sizeof(std::int64_t));
+  std::vector<std::int64_t> flags(values.size(), KernelParameter | Literal);
+
+  KernelArguments arguments = {};
+  arguments.version = 3;
+  arguments.count = values.size();
+  arguments.bases = arguments.begins = values.data();
+  arguments.sizes = sizes.data();
+  arguments.flags = flags.data();
+  SourcePosition where = {{}, maps.where};
+  if (__tgt_target_kernel(&where, maps.device, /*teams=*/0, /*threadLimit=*/0,
+                          reinterpret_cast<void *>(kernel), &arguments) != 0) {
+    // The data is on the device by now, so the host cannot stand in.
+    std::fprintf(stderr,
+                 "spruce: device %d cannot run the target region at %s\n",
+                 static_cast<int>(maps.device), maps.where);
+    std::abort();
+  }
+}
+
+void __spruce_target(MapList *maps, Kernel kernel) {
+  __spruce_data_begin(maps);
+  if (isOnHost(*maps))
+    kernel(maps->words.data());
+  else
+    launch(*maps, kernel);
+  __spruce_data_end(maps);
+}
+
+} // namespace spruce::runtime
