@@ -70,8 +70,8 @@ def report(failure: Failure, folder: Path) -> None:
     path = folder / f"{program.name}.f90"
     path.write_text(program.stand_alone(f"{failure.kind}, from: difftest {again}"))
     print(f"FAIL {path} [{failure.flags}]: {failure.kind}",
-          *program.printer.block(program.case.body),
-          *(f"  > {line[:200]}" for line in failure.output.strip().splitlines()[:3]),
+          *program.statements(),
+          *(f"  > {line[:200]!a}" for line in failure.output.strip().splitlines()[:3]),
           sep="\n", flush=True)
 
 

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from .values import exact, is_nan, require
+from .values import Invalid, exact, is_nan, require
 
 Operation = Callable[..., Any]
 
@@ -43,6 +43,20 @@ def comparison(operation: Operation) -> Operation:
     return padded
 
 
+def rounded(function: Operation) -> Operation:
+    """`anint(16*f(x))`, where the last bits of a math library cannot change it."""
+    def checked(*operands: Any) -> Any:
+        require(all(abs(operand) < 1000 for operand in operands), "large or NaN operand")
+        try:
+            scaled = 16 * function(*operands)
+        except (ValueError, OverflowError) as error:
+            raise Invalid("outside the domain") from error
+        require(abs(scaled % 1 - 0.5) > 1e-5 * abs(scaled), "too near a half")
+        return round(scaled)
+
+    return checked
+
+
 def unchanged(value: Any) -> Any:
     return value
 
@@ -51,6 +65,11 @@ COMPARISONS = {
     "==": comparison(operator.eq), "/=": comparison(operator.ne),
     "<": comparison(operator.lt), "<=": comparison(operator.le),
     ">": comparison(operator.gt), ">=": comparison(operator.ge),
+}
+
+MATH: dict[str, Operation] = {
+    "exp": math.exp, "log": math.log, "sqrt": math.sqrt, "sin": math.sin, "cos": math.cos,
+    "tanh": math.tanh, "atan": math.atan, "erf": math.erf, "hypot": math.hypot, "power": math.pow,
 }
 
 # The caller converts each result to the type of the expression.
@@ -69,4 +88,5 @@ ELEMENTALS: dict[str, Operation] = {
     "len_trim": lambda string: len(string.rstrip()),
     "adjustl": lambda string: string.lstrip().ljust(len(string)),
     "trim": str.rstrip,
+    **{name: rounded(function) for name, function in MATH.items()},
 }

@@ -6,7 +6,7 @@ import contextlib
 import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 
-from .elementals import COMPARISONS
+from .elementals import COMPARISONS, MATH
 from .features import Dice
 from .operands import MAX_RANK, Operands, axes_of, whole
 from .sections import Axis
@@ -179,6 +179,20 @@ class Expressions:
         real = self.dice.choice([REAL, DOUBLE])
         fraction = elemental("/", real, self.below(real, shape, depth), self.number(real, 2, 4))
         return elemental(self.dice.choice(["int", "nint", "floor", "ceiling"]), of, fraction)
+
+    def math(self, of: Type, shape: Shape, depth: int) -> Expr | None:
+        if of.category != "real":
+            return None
+        name, operand = self.dice.choice(list(MATH)), self.below(of, shape, depth)
+        if name == "exp":
+            operand = elemental("/", of, operand, self.number(of, 4, 16))
+        elif name in ("log", "sqrt", "power"):
+            operand = elemental("+", of, elemental("abs", of, operand), self.number(of, 1))
+        if name == "power":
+            return elemental(name, of, operand, Literal(of, self.dice.choice([0.25, -0.5, 1.25])))
+        if name == "hypot":
+            return elemental(name, of, operand, self.conformable(of, shape, depth))
+        return elemental(name, of, operand)
 
     def comparison(self, shape: Shape, depth: int) -> Expr:
         # The left side's type gives masks that the assignment changes.

@@ -219,7 +219,7 @@ def unpack(make: Expressions, of: Type, shape: Shape, depth: int) -> Expr | None
 
 PRODUCTIONS: list[tuple[str, float, Production]] = [
     ("plain expression", 14, Expressions.operation), ("view", 0.6, Expressions.merge),
-    ("function", 0.7, Expressions.function),
+    ("function", 0.7, Expressions.function), ("math", 0.4, Expressions.math),
     ("reduction", 1.5, reduction), ("reduction", 0.4, dot_product), ("location", 0.8, location),
     ("matmul", 0.4, matmul), ("view", 1, transpose), ("view", 0.5, spread), ("view", 0.5, reshape),
     ("view", 1, shift), ("view", 0.3, transfer), ("view", 0.8, constructor),

@@ -11,7 +11,7 @@ from typing import Any
 from .features import Dice
 from .reference import Machine
 from .sections import Axis, Sections
-from .tree import Form, Index, Ref, Scope, Variable
+from .tree import Form, Index, Ref, Scope, Triplet, Variable
 from .values import (COMPLEX, COMPONENTS, DOUBLE, DOUBLE_COMPLEX, INTEGER, ITEM, LOGICAL, LONG,
                      REAL, V_EXTENT, Shape, Type, convert, text)
 
@@ -118,11 +118,18 @@ class Operands:
         return self.dice.pick([("global" if scope in OUTER_SCOPES else "", 1, scope)
                                for scope in self.scopes])
 
+    def variable_name(self, prefix: str, scope: Scope, may_be_component: bool) -> str:
+        in_holder = may_be_component and self.dice.chance(0.15, "holder")
+        return f"{scope.name.lower()}_holder%" * in_holder + self.name(prefix)
+
     def owner(self, of: Type, shape: Shape, scope: Scope, form: Form = Form.EXPLICIT,
               attribute: str = "", initial: tuple[Any, ...] | None = None) -> Variable:
-        constant = form is Form.EQUIVALENCED or (scope, form) == (Scope.MODULE, Form.EXPLICIT)
-        return self.add(Variable(self.name("a"), of, self.bounds(shape, constant), scope, form,
-                                 attribute, initial or self.values(of, math.prod(shape))))
+        may_be_component = form is not Form.EQUIVALENCED and attribute != "target"
+        name = self.variable_name("a", scope, may_be_component)
+        constant = form is not Form.ALLOCATABLE and (
+            form is Form.EQUIVALENCED or scope is Scope.MODULE or "%" in name)
+        return self.add(Variable(name, of, self.bounds(shape, constant), scope, form, attribute,
+                                 initial or self.values(of, math.prod(shape))))
 
     def container(self, of: Type) -> Type:
         """A type that has `of` as a part, or else `of` itself."""
@@ -153,8 +160,27 @@ class Operands:
         remapped = len(shape) > 1 and self.dice.chance(0.15)
         target = self.part_of_target(of, (math.prod(shape),) if remapped else shape,
                                      BODY_SCOPES if scope is Scope.LOCAL else OUTER_SCOPES)
-        return self.add(Variable(self.name("p"), of, self.bounds(shape), scope, Form.POINTER,
-                                 alias=target))
+        contiguous = self.is_simply_contiguous(target) and self.dice.chance(0.5)
+        name = self.variable_name("p", scope, may_be_component=True)
+        return self.add(Variable(name, of, self.bounds(shape), scope, Form.POINTER,
+                                 "contiguous" * contiguous, alias=target))
+
+    def is_simply_contiguous(self, ref: Ref) -> bool:
+        ranges = ref.subscripts[:ref.rank]
+        return (ref.rank > 0 and not (ref.part or ref.substring)
+                and self.machine.variables[ref.name].form is Form.EXPLICIT
+                and all(subscript == Triplet() for subscript in ranges[:-1])
+                and all(isinstance(along, Triplet) and not along.step for along in ranges))
+
+    def associate_name(self, of: Type, shape: Shape) -> Variable:
+        fixed = [v for v in self.visible() if v.form is not Form.ALLOCATABLE]
+        selector = (self.select(fixed, of, axes_of(shape))
+                    or self.part_of_target(of, shape, BODY_SCOPES))
+        bounds = tuple((Index(1), Index(extent)) for extent in shape)
+        if selector.is_whole:
+            bounds = self.machine.variables[selector.name].bounds
+        return self.add(Variable(self.name("q"), of, bounds, Scope.LOCAL, Form.ASSOCIATED,
+                                 alias=selector))
 
     def assumed_shape(self, of: Type, shape: Shape) -> Variable:
         room = self.room_for(axes_of(shape))
@@ -186,7 +212,8 @@ class Operands:
             ("", 5, self.plain), ("allocatable", 1.5, self.allocatable),
             ("pointer", 1.5, self.pointer), ("equivalence", 0.3 * storable, self.equivalenced),
             ("assumed shape", 2 * dummy, self.assumed_shape),
-            ("target dummy", 0.4 * dummy, self.target_dummy)]
+            ("target dummy", 0.4 * dummy, self.target_dummy),
+            ("associate", 0.6 * (dummy and all(shape)), self.associate_name)]
         return self.dice.pick(makers)(of, shape)
 
     def index_vector(self, values: Sequence[int]) -> Variable:
@@ -195,7 +222,7 @@ class Operands:
 
     def unallocated(self, of: Type, rank: int) -> Variable:
         model = self.allocatable(of, (1,) * rank)
-        return self.add(dataclasses.replace(model, name=self.name("a"), initial=None))
+        return self.add(dataclasses.replace(model, name=model.name + "u", initial=None))
 
     # References
 
@@ -225,7 +252,7 @@ class Operands:
         return [variable for variable in self.variables if variable.scope in self.scopes]
 
     def reference(self, of: Type, axes: Sequence[Axis]) -> Ref:
-        aliases_matter = {"pointer", "equivalence"} & set(self.dice.emphasis)
+        aliases_matter = {"pointer", "equivalence", "associate"} & set(self.dice.emphasis)
         ref = self.dice.chance(0.55 if aliases_matter else 0.85) and self.select(
             self.visible(), of, axes)
         while not ref:

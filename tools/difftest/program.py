@@ -100,12 +100,29 @@ class Program:
         if variable.type.is_text and variable.form is Form.ASSUMED:
             spec = "character(*)"
         dimensions = self.bounds(variable, pattern)
-        return f"{', '.join([spec, *attributes])} :: {variable.name}{dimensions}"
+        return f"{', '.join([spec, *attributes])} :: {variable.name.rpartition('%')[2]}{dimensions}"
 
     def declarations(self, variables: list[Variable]) -> list[str]:
-        lines = [self.declaration(variable) for variable in variables]
+        lines = list(dict.fromkeys(
+            f"type({v.holder}_type) :: {v.holder}" if v.holder else self.declaration(v)
+            for v in variables if v.form is not Form.ASSOCIATED))
         return lines + [f"equivalence ({v.name}, {Printer({}).ref(v.alias)})"
                         for v in variables if v.alias and v.form is Form.EQUIVALENCED]
+
+    def holder_types(self) -> list[str]:
+        lines = []
+        for holder in sorted({variable.holder for variable in self.case.variables} - {""}):
+            components = [self.declaration(v) for v in self.case.variables if v.holder == holder]
+            lines += [f"type {holder}_type", *indent(components), "end type"]
+        return lines
+
+    def statements(self) -> list[str]:
+        lines = self.printer.block(self.case.body)
+        for v in reversed(self.case.variables):
+            if v.alias and v.form is Form.ASSOCIATED:
+                lines = indent([f"associate ({v.name} => {self.printer.ref(v.alias)})", *lines,
+                                "end associate"])
+        return lines
 
     def set_up(self, variables: list[Variable]) -> list[str]:
         lines = []
@@ -161,22 +178,24 @@ class Program:
     def module(self) -> list[str]:
         dummies, local = self.within(Scope.DUMMY), self.within(Scope.LOCAL)
         outer, symbols = self.outer_variables, list(self.printer.symbols)
-        actuals = [self.printer.ref(v.alias) if v.alias and v.form is Form.ASSUMED else v.name
-                   for v in dummies]
+        arguments = {v.holder or v.name: self.printer.ref(v.alias)
+                     if v.alias and v.form is Form.ASSUMED else v.holder or v.name for v in dummies}
+        arguments |= {symbol: symbol for symbol in symbols}
         body = [
-            f"subroutine body({', '.join([v.name for v in dummies] + symbols)})",
+            f"subroutine body({', '.join(arguments)})",
             *indent([*([f"integer, intent(in) :: {', '.join(symbols)}"] if symbols else []),
                      *self.declarations(dummies + local), *loop_indices(self.case.body),
                      *self.set_up(local)]),
-            *self.printer.block(self.case.body), *indent(self.checks(local)), "end subroutine"]
+            *self.statements(), *indent(self.checks(local)), "end subroutine"]
         run = [
             f"subroutine run_{self.name}()",
             *indent([*self.declarations([v for v in outer if v.scope is not Scope.MODULE]),
-                     *self.set_up(outer), f"call body({', '.join(actuals + symbols)})",
+                     *self.set_up(outer), f"call body({', '.join(arguments.values())})",
                      *self.checks(outer)]),
             "contains", *indent(body + self.functions(Scope.HOST)), "end subroutine"]
         return [f"module {self.name}", "  use support", "  implicit none",
-                *indent(self.declarations(self.within(Scope.MODULE))), "contains",
+                *indent(self.holder_types() + self.declarations(self.within(Scope.MODULE))),
+                "contains",
                 *indent(run + self.functions(Scope.MODULE) + self.subroutines()), "end module", ""]
 
     def stand_alone(self, comment: str) -> str:

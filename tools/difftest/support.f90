@@ -26,7 +26,7 @@ module support
 
   character(:), allocatable :: tape
   integer :: position = 1, element
-  character(16) :: checked = ''
+  character(32) :: checked = ''
 
 contains
 
@@ -170,11 +170,11 @@ contains
       if (.not. matches) write (found, *) x
     type is (complex)
       read (text, *) pair
-      matches = x == pair
+      matches = same_pair(cmplx(x, kind=8), pair)
       if (.not. matches) write (found, *) x
     type is (complex(8))
       read (text, *) pair
-      matches = x == pair
+      matches = same_pair(x, pair)
       if (.not. matches) write (found, *) x
     type is (logical)
       found = merge('T', 'F', x)
@@ -184,8 +184,9 @@ contains
       matches = '"'//x//'"' == text
     type is (item)
       read (text, *) record
-      matches = x%i == record%i .and. same(x%x, record%x) .and. x%z == record%z .and. &
-                x%s == record%s .and. all(same(real(x%v, 8), real(record%v, 8)))
+      matches = x%i == record%i .and. same(x%x, record%x) .and. x%s == record%s .and. &
+                same_pair(cmplx(x%z, kind=8), cmplx(record%z, kind=8)) .and. &
+                all(same(real(x%v, 8), real(record%v, 8)))
       if (.not. matches) write (found, '(*(g0, 1x))') x
     end select
   end function matches
@@ -194,4 +195,9 @@ contains
     real(8), intent(in) :: a, b
     same = a == b .or. (a /= a .and. b /= b)
   end function same
+
+  logical function same_pair(a, b)
+    complex(8), intent(in) :: a, b
+    same_pair = same(a%re, b%re) .and. same(a%im, b%im)
+  end function same_pair
 end module support

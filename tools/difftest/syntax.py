@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from .elementals import COMPARISONS
+from .elementals import COMPARISONS, MATH
 from .tree import (Assign, Call, Constructor, Do, Expr, Forall, Function, Index, Literal, Loop,
                    Pass, Ref, Statement, Subscript, Triplet, Where)
 from .values import COMPONENTS, ITEM, LOGICAL, Type
@@ -89,6 +89,11 @@ class Printer:
             return f"{self.expr(call.operands[0], level + (call.name == '**'))} {call.name} {last}"
         arguments = ", ".join([*map(self.expr, call.operands),
                                *(f"{key}={self.expr(value)}" for key, value in call.options)])
+        if call.name == "power":
+            base, exponent = (self.expr(operand, PRIMARY) for operand in call.operands)
+            return f"anint(16*{base}**{exponent})"
+        if call.name in MATH:
+            return f"anint(16*{call.name}({arguments}))"
         if call.name == "norm2":
             return f"anint(norm2({arguments})**2)"
         return f"({arguments})" if call.name == "parentheses" else f"{call.name}({arguments})"

@@ -107,13 +107,15 @@ class Form(Enum):
     POINTER = auto()
     ALLOCATABLE = auto()
     EQUIVALENCED = auto()
+    ASSOCIATED = auto()
 
 
 @dataclass(frozen=True)
 class Variable:
     """Owns storage if it has `initial` values, or else may be an `alias` of another's.
 
-    With neither it starts undefined, or unallocated.
+    With neither it starts undefined, or unallocated. A name like `holder%a` makes it a component
+    of the one such structure in its scope.
     """
 
     name: str
@@ -124,6 +126,10 @@ class Variable:
     attribute: str = ""
     initial: tuple[Any, ...] | None = None
     alias: Ref | None = None
+
+    @property
+    def holder(self) -> str:
+        return self.name.rpartition("%")[0]
 
     @property
     def shape(self) -> Shape:

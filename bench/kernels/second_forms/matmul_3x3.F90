@@ -13,18 +13,12 @@ contains
     type(joint), intent(inout) :: arm(:)
     integer :: e
 #ifdef HAND
-    integer :: i, j
+    integer :: j
     do e = 1, size(arm)
       do j = 1, 4
-        do i = 1, 4
-          arm(e)%world(i, j) = base(i, 1)*arm(e)%local(1, j) + base(i, 2)*arm(e)%local(2, j) &
-                               + base(i, 3)*arm(e)%local(3, j) + base(i, 4)*arm(e)%local(4, j)
-        end do
+        call apply(base, arm(e)%local(:, j), arm(e)%world(:, j))
       end do
-      do i = 1, 4
-        arm(e)%tip(i) = arm(e)%world(i, 1)*point(1) + arm(e)%world(i, 2)*point(2) &
-                        + arm(e)%world(i, 3)*point(3) + arm(e)%world(i, 4)*point(4)
-      end do
+      call apply(arm(e)%world, point, arm(e)%tip)
     end do
 #else
     do e = 1, size(arm)
@@ -33,6 +27,17 @@ contains
     end do
 #endif
   end subroutine pose
+#ifdef HAND
+
+  subroutine apply(a, x, y)
+    real(dp), intent(in) :: a(4, 4), x(4)
+    real(dp), intent(out) :: y(4)
+    integer :: i
+    do i = 1, 4
+      y(i) = a(i, 1)*x(1) + a(i, 2)*x(2) + a(i, 3)*x(3) + a(i, 4)*x(4)
+    end do
+  end subroutine apply
+#endif
 end module matmul_3x3_m
 
 program matmul_3x3
@@ -51,7 +56,7 @@ program matmul_3x3
   call fill(point)
 
   call start_clock()
-  do rep = 1, hidden(7900)
+  do rep = 1, hidden(8700)
     call pose(base, arm, point)
     call fill(base(1 + mod(rep, 4), 2))
     call absorb(arm(1 + mod(rep, 800))%tip(3))

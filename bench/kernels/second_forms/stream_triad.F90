@@ -37,7 +37,7 @@ program stream_triad
   call fill(c)
 
   call start_clock()
-  do rep = 1, hidden(8)
+  do rep = 1, hidden(11)
     call triad(a, b, c, (0.25_dp, 0.125_dp))
     call triad(b, a, c, (-0.24_dp, -0.12_dp))
     call absorb(b(mod(rep, 97), 3, 4))

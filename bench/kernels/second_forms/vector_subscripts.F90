@@ -47,7 +47,7 @@ program vector_subscripts
   end do
 
   call start_clock()
-  do rep = 1, hidden(6700)
+  do rep = 1, hidden(12000)
     call exchange(n, m, k, field, halo, source, slot)
     call fill(field(n, source(1 + mod(rep, k))))
     call absorb(halo(0, 1 + mod(rep, k)))
