@@ -71,7 +71,8 @@ def report(failure: Failure, folder: Path) -> None:
     path.write_text(program.stand_alone(f"{failure.kind}, from: difftest {again}"))
     print(f"FAIL {path} [{failure.flags}]: {failure.kind}",
           *program.statements(),
-          *(f"  > {line[:200]!a}" for line in failure.output.strip().splitlines()[:3]),
+          *("  > " + line[:200].encode("unicode_escape").decode()
+            for line in failure.output.strip().splitlines()[:3]),
           sep="\n", flush=True)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import subprocess
 import tempfile
@@ -37,6 +38,15 @@ def execute(command: Sequence[str | Path], folder: Path | str, timeout_s: int,
     return done.returncode, done.stdout or f"status {done.returncode}"
 
 
+def blamed(programs: Sequence[Program], source: str, output: str) -> Sequence[Program]:
+    """The program that the first error points into, if any. That spares bisecting."""
+    error = re.search(r'batch\.f90"?:(\d+):\d+\)?: error', output)
+    if not error:
+        return []
+    number = source.splitlines()[:int(error[1]) - 1].count("end module")
+    return programs[number:number + 1]
+
+
 @dataclass(frozen=True)
 class Compiler:
     command: list[str]
@@ -47,8 +57,9 @@ class Compiler:
         subprocess.run([*self.command, "-O0", "-c", SUPPORT], cwd=self.folder, check=True)
 
     def failures(self, programs: Sequence[Program], flags: str) -> list[Failure]:
+        source = batch_source(programs)
         with tempfile.TemporaryDirectory(dir=self.folder) as folder:
-            Path(folder, "batch.f90").write_text(batch_source(programs))
+            Path(folder, "batch.f90").write_text(source)
             command = [*self.command, *shlex.split(flags), "-I..", "batch.f90", "../support.o"]
             status, output = execute(command, folder, COMPILE_TIMEOUT_S)
             if status == 0:
@@ -58,8 +69,9 @@ class Compiler:
             rejected = status == 1 and "error" in output.lower() and "Stack dump" not in output
             kind = "rejected" if rejected else "compiler crash"
             return [Failure(programs[0], flags, kind, output)]
-        half = len(programs) // 2
-        return (self.failures(programs[:half], flags) + self.failures(programs[half:], flags)
+        suspects = blamed(programs, source, output) or programs[:len(programs) // 2]
+        others = [program for program in programs if program not in suspects]
+        return (self.failures(suspects, flags) + self.failures(others, flags)
                 or [Failure(programs[0], flags, "only its whole batch fails to build", output)])
 
     @staticmethod
