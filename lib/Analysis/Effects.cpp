@@ -104,6 +104,8 @@ void MemoryAnalysis::addCallAccesses(fir::CallOp call,
       Access access = getAccess(argument);
       access.op = call;
       access.isWrite = !isPure || (hasResultArgument && number == 0);
+      if (call->hasAttr(marks::writesLast))
+        access.isWrite = number + 1 == call.getNumOperands();
       if (!isElemental && !isRuntime && !isa<fir::BaseBoxType>(type))
         widenToSequence(access);
       list.push_back(access);

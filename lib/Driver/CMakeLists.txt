@@ -10,6 +10,7 @@ add_spruce_library(SpruceDriver
     Pipeline.cpp
   LINK
     SpruceABI
+    SpruceLLVM
     SpruceTransforms
     flangFrontendTool
     flangFrontend

@@ -6,6 +6,7 @@
 
 #include "spruce/ABI/Passes.h"
 #include "spruce/Driver/Pipeline.h"
+#include "spruce/Transforms/Passes.h"
 
 using namespace spruce;
 using Config = MLIRToLLVMPassPipelineConfig;
@@ -66,6 +67,8 @@ void spruce::addCodeGenPasses(mlir::PassManager &pm, const Config &config,
   pm.addPass(fir::createBoxedProcedurePass());
   if (optimize && config.AliasAnalysis)
     pm.addPass(fir::createAddAliasTags());
+  if (optimize)
+    pm.addPass(createPlaceTemporaries());
   pm.addPass(createResultBuffers());
   pm.addPass(fir::createCodeGenRewrite({/*preserveDeclare=*/debug}));
   pm.addPass(fir::createExternalNameConversion({config.Underscoring}));

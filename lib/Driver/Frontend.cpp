@@ -15,6 +15,7 @@
 #include "spruce/Driver/Driver.h"
 #include "spruce/Driver/Offload.h"
 #include "spruce/Driver/Options.h"
+#include "spruce/LLVM/Passes.h"
 #include "llvm/Support/TargetSelect.h"
 
 using namespace spruce;
@@ -69,6 +70,12 @@ int spruce::runFrontend(llvm::ArrayRef<const char *> arguments,
   if (useDefaultOpenMP)
     compiler.getInvocation().getLangOpts().OpenMPVersion = defaultOpenMPVersion;
   exchangeOptions(compiler.getInvocation(), getOptions());
+  const CodeGenOptions &codeGen = compiler.getInvocation().getCodeGenOpts();
+  bool usesVectorMath =
+      getOptions().vectorMath && codeGen.OptimizationLevel > 2 &&
+      codeGen.getVecLib() == llvm::driver::VectorLibrary::NoLibrary;
+  compiler.addPassPlugin(std::make_unique<llvm::PassPlugin>(
+      llvm::ExitOnError("spruce: ")(loadOwnPlugin(usesVectorMath))));
   bool succeeded = Fortran::frontend::executeCompilerInvocation(&compiler);
   compiler.clearOutputFiles(/*eraseFiles=*/!succeeded);
   return succeeded ? 0 : 1;

@@ -34,6 +34,11 @@ static constexpr OwnOption ownOptions[] = {
     {"-fordered-reductions", "Keep source order in SUM and its kin at -O3",
      set<&Options::orderedReductions, true>},
     {"-fno-ordered-reductions", "", set<&Options::orderedReductions, false>},
+    {"-fexternal-blas", "Send large matrix products to the BLAS that is linked",
+     set<&Options::externalBlas, true>},
+    {"-fno-external-blas", "", set<&Options::externalBlas, false>},
+    {"-fveclib=none", "Call no vector math library at -O3",
+     set<&Options::vectorMath, false>},
     {"-fspruce-array-plan=", "",
      [](Options &options, llvm::StringRef value) {
        options.arrayPlan = value.str();

@@ -44,7 +44,16 @@ static void addArrayPasses(mlir::PassManager &pm,
                            llvm::OptimizationLevel level) {
   const Options &options = getOptions();
   pm.addPass(mlir::createCanonicalizerPass(keepingBlocks()));
+  bool reassociate = level.getSpeedupLevel() > 2 && !options.orderedReductions;
   pm.addPass(createReuseLoads());
+  pm.addPass(createExpandConstructors());
+  // MATMUL looks for a TRANSPOSE before that becomes a view.
+  pm.addPass(createExpandMatmul({reassociate, options.externalBlas}));
+  pm.addPass(createExpandViews());
+  pm.addPass(createExpandPacking());
+  pm.addPass(createExpandReductions(
+      {/*lanes=*/level.getSpeedupLevel() > 1 && level.getSizeLevel() == 0,
+       reassociate}));
   // Reallocation asks what a whole right side reads.
   pm.addPass(createFuseElementals());
   pm.addPass(createScalarizeAssignments());
@@ -79,6 +88,7 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
     pm.addPass(createLowerSweeps());
     pm.addPass(createRepairAssignments());
     pm.addPass(createFoldSections());
+    pm.addPass(createSplitLoops());
   }
   pm.addPass(hlfir::createConvertHLFIRtoFIR());
 

@@ -6,6 +6,9 @@ add_spruce_library(SpruceEmit
     Loops.cpp
     Masks.cpp
     Reallocation.cpp
+    Reducer.cpp
+    Reductions.cpp
+    RuntimeIntrinsic.cpp
     Statements.cpp
   LINK
     SprucePlan)

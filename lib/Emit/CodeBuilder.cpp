@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Emit/CodeBuilder.h"
+#include "flang/Optimizer/Dialect/Support/FIRContext.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/Matchers.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
@@ -80,6 +81,12 @@ Value CodeBuilder::max(Value a, Value b) {
 
 Value CodeBuilder::compare(Predicate predicate, Value a, Value b) {
   return createOrFold<arith::CmpIOp>(loc, predicate, a, b);
+}
+
+Value CodeBuilder::atMostSplitting(Value index, Value bound) {
+  auto test = make<arith::CmpIOp>(Predicate::sle, index, bound);
+  test->setAttr(marks::split, getUnitAttr());
+  return test;
 }
 
 Value CodeBuilder::both(Value a, Value b) {
@@ -193,6 +200,28 @@ Values CodeBuilder::foldNest(ValueRange extents, ValueRange state,
               });
 }
 
+Value CodeBuilder::linearize(ValueRange indices, ValueRange extents) {
+  Value offset = index(0);
+  for (size_t d : llvm::reverse(llvm::seq(indices.size())))
+    offset = add(multiply(offset, extents[d]), add(indices[d], -1));
+  return offset;
+}
+
+Values CodeBuilder::delinearize(Value offset, ValueRange extents) {
+  Values indices;
+  for (Value extent : extents.drop_back()) {
+    // The division may be hoisted out of a loop over an empty array.
+    extent = max(extent, index(1));
+    Value rest = divide(offset, extent);
+    if (rest != offset && rest.getDefiningOp<arith::DivSIOp>())
+      rest.getDefiningOp()->setAttr(marks::split, getUnitAttr());
+    indices.push_back(add(subtract(offset, multiply(rest, extent)), 1));
+    offset = rest;
+  }
+  indices.push_back(add(offset, 1));
+  return indices;
+}
+
 Values CodeBuilder::extentsOf(Value array) {
   Values extents;
   if (auto elemental = array.getDefiningOp<hlfir::ElementalOp>())
@@ -232,6 +261,22 @@ Entity CodeBuilder::elementOf(Value entity, ValueRange indices) {
 
 Entity CodeBuilder::valueOf(Value entity, ValueRange indices) {
   return hlfir::loadTrivialScalar(loc, *this, elementOf(entity, indices));
+}
+
+Entity CodeBuilder::viewOf(Value entity, ValueRange indices, bool repeats) {
+  Entity element = valueOf(entity, indices);
+  if (auto apply = element.getDefiningOp<hlfir::ApplyOp>(); apply && element != entity) {
+    apply->setAttr(marks::view, getUnitAttr());
+    if (repeats)
+      apply->setAttr(marks::repeats, getUnitAttr());
+  }
+  return element;
+}
+
+Value CodeBuilder::isPresent(Value entity) {
+  if (!Entity(entity).mayBeOptional())
+    return boolean(true);
+  return make<fir::IsPresentOp>(getI1Type(), entity);
 }
 
 Value CodeBuilder::addressOf(Value variable) {
@@ -278,6 +323,27 @@ hlfir::ElementalOp CodeBuilder::makeElemental(Type exprType, ValueRange extents,
   make<hlfir::YieldElementOp>(element(elemental.getIndices()));
   setInsertionPointAfter(elemental);
   return elemental;
+}
+
+hlfir::ElementalOp CodeBuilder::makeList(Type exprType, ValueRange values) {
+  Type type = hlfir::getFortranElementType(exprType);
+  return makeElemental(exprType, index(values.size()), nullptr, [&](ValueRange at) {
+    Value picked = convert(type, values.front());
+    for (auto [i, value] : llvm::drop_begin(llvm::enumerate(values))) {
+      Value isThis = equal(at[0], index(i + 1));
+      picked = select(isThis, convert(type, value), picked);
+    }
+    return picked;
+  });
+}
+
+Value CodeBuilder::makeInMemory(Type exprType, ValueRange extents, StringRef reason, function_ref<void(Entity)> fill) {
+  auto result = make<hlfir::EvaluateInMemoryOp>(exprType, shapeOf(extents));
+  setReason(result, reason);
+  setInsertionPointToStart(&result.getBody().front());
+  fill(declareArray(result.getMemory(), hlfir::getFortranElementType(exprType), extents, nullptr));
+  setInsertionPointAfter(result);
+  return result;
 }
 
 SweepOp CodeBuilder::makeSweep(ValueRange extents, Value length,
@@ -381,17 +447,8 @@ void spruce::markCold(Operation *op) {
   });
 }
 
-void spruce::eraseIfDead(Operation *op) {
-  llvm::SmallSetVector<Operation *, 8> candidates;
-  if (op)
-    candidates.insert(op);
-  while (!candidates.empty()) {
-    Operation *next = candidates.pop_back_val();
-    if (next->getNumRegions() != 0 || !isOpTriviallyDead(next))
-      continue;
-    for (Value operand : next->getOperands())
-      if (Operation *definition = operand.getDefiningOp())
-        candidates.insert(definition);
-    next->erase();
-  }
+bool spruce::canUseEmbeddedRoutines(Operation *op) {
+  auto module = isa<ModuleOp>(op) ? cast<ModuleOp>(op) : op->getParentOfType<ModuleOp>();
+  llvm::Triple target = fir::getTargetTriple(module);
+  return target.isArch64Bit() && target.isLittleEndian() && !target.isGPU() && !target.isOSWindows();
 }

@@ -1,15 +1,22 @@
 add_spruce_library(SpruceTransforms
   SOURCES
+    ExpandConstructors.cpp
     ExpandForall.cpp
+    ExpandMatmul.cpp
+    ExpandPacking.cpp
+    ExpandReductions.cpp
+    ExpandViews.cpp
     ExpandWhere.cpp
     FoldSections.cpp
     FuseElementals.cpp
     LowerSweeps.cpp
+    PlaceTemporaries.cpp
     ReleaseStack.cpp
     RepairAssignments.cpp
     ReportTemporaries.cpp
     ReuseLoads.cpp
     ScalarizeAssignments.cpp
+    SplitLoops.cpp
     StoreElementals.cpp
     VersionStrides.cpp
   LINK

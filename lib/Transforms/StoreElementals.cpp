@@ -30,8 +30,17 @@ static void store(hlfir::ElementalOp elemental) {
       [&](ValueRange at) -> Value { return builder.elementOf(temporary, at); });
   sweep.setFresh(true);
   sweep.setOrdered(elemental.isOrdered());
-  Value stored = builder.make<hlfir::AsExprOp>(
-      elemental.getType(), temporary, /*must_free=*/builder.boolean(true));
+  // Bufferization needs the variable to know no more of its shape than the
+  // expression does.
+  Value address =
+      builder.convert(fir::HeapType::get(hlfir::getFortranElementOrSequenceType(
+                          elemental.getType())),
+                      builder.addressOf(temporary));
+  auto asDeclared = builder.make<hlfir::DeclareOp>(
+      address, ".tmp", builder.shapeOf(extents), elemental.getTypeparams());
+  Value stored =
+      builder.make<hlfir::AsExprOp>(elemental.getType(), asDeclared.getBase(),
+                                    /*must_free=*/builder.boolean(true));
 
   sweep.getValue().takeBody(elemental.getRegion());
   Operation *yield = sweep.getValue().front().getTerminator();

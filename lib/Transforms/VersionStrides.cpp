@@ -90,9 +90,7 @@ static Unpacked unpack(CodeBuilder &builder, Value box, Value &hasUnitStride) {
   SmallVector<Type> types = {builder.getI1Type(), bytes};
   types.append(array.getRank() + 1, index);
 
-  Value isPresent = builder.boolean(true);
-  if (array.mayBeOptional())
-    isPresent = builder.make<fir::IsPresentOp>(builder.getI1Type(), box);
+  Value isPresent = builder.isPresent(box);
   Values fields = builder.choose(
       isPresent, types,
       [&] {

@@ -30,6 +30,8 @@ constexpr llvm::StringLiteral view = "spruce.view";
 /// On a comparison or division of a loop index: its result changes so seldom
 /// that the loop is best cut where it does.
 constexpr llvm::StringLiteral split = "spruce.split";
+/// On a call to an embedded routine: it writes through its last argument alone.
+constexpr llvm::StringLiteral writesLast = "spruce.writes_last";
 /// On a loop: it seldom runs, and deserves no second version.
 constexpr llvm::StringLiteral cold = "spruce.cold";
 

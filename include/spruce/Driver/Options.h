@@ -23,6 +23,10 @@ struct Options {
   bool remarkOnArrays = false;
   /// -fordered-reductions.
   bool orderedReductions = false;
+  /// -fexternal-blas.
+  bool externalBlas = false;
+  /// Cleared by -fveclib=none.
+  bool vectorMath = true;
   /// -fspruce-array-plan=, with which tests force a plan.
   std::string arrayPlan = "cheapest";
 };

@@ -54,6 +54,8 @@ public:
   mlir::Value atMost(mlir::Value a, mlir::Value b) {
     return compare(Predicate::sle, a, b);
   }
+  /// `atMost` of a loop index, at whose change the loop is to be cut.
+  mlir::Value atMostSplitting(mlir::Value index, mlir::Value bound);
   mlir::Value both(mlir::Value a, mlir::Value b);
   mlir::Value either(mlir::Value a, mlir::Value b);
   mlir::Value negate(mlir::Value condition);
@@ -85,6 +87,10 @@ public:
   Values foldNest(mlir::ValueRange extents, mlir::ValueRange state,
                   NestStep body);
 
+  /// The place of an element in array element order, counted from zero.
+  mlir::Value linearize(mlir::ValueRange indices, mlir::ValueRange extents);
+  Values delinearize(mlir::Value offset, mlir::ValueRange extents);
+
   Values extentsOf(mlir::Value array);
   mlir::Value shapeOf(mlir::ValueRange extents);
   /// The length of a CHARACTER entity; null for any other.
@@ -93,7 +99,12 @@ public:
   hlfir::Entity elementOf(mlir::Value entity, mlir::ValueRange indices);
   /// The same, loaded if it is a number or a logical.
   hlfir::Entity valueOf(mlir::Value entity, mlir::ValueRange indices = {});
+  /// The same, for an operation that may skip elements. With `repeats`, it may
+  /// also use one many times.
+  hlfir::Entity viewOf(mlir::Value entity, mlir::ValueRange indices, bool repeats = false);
   mlir::Value addressOf(mlir::Value variable);
+  /// Whether an operand that may be an absent optional argument is present.
+  mlir::Value isPresent(mlir::Value entity);
   /// Intrinsic assignment of a scalar of a plain type, which may overlap.
   mlir::Operation *assign(mlir::Value value, mlir::Value variable);
   void moveBytes(mlir::Value to, mlir::Value from, mlir::Value count,
@@ -103,6 +114,10 @@ public:
   hlfir::ElementalOp makeElemental(mlir::Type exprType,
                                    mlir::ValueRange extents, mlir::Value length,
                                    ElementFunction element);
+  /// The vector of these few numbers.
+  hlfir::ElementalOp makeList(mlir::Type exprType, mlir::ValueRange values);
+  /// An array expression whose elements `fill` stores, in any order.
+  mlir::Value makeInMemory(mlir::Type exprType, mlir::ValueRange extents, llvm::StringRef reason, llvm::function_ref<void(hlfir::Entity)> fill);
   SweepOp makeSweep(mlir::ValueRange extents, mlir::Value length,
                     ElementFunction value, ElementFunction address,
                     ElementFunction mask = nullptr);
@@ -139,8 +154,8 @@ void setReason(mlir::Operation *op, const llvm::Twine &reason);
 /// Marks the loops under `op` as seldom run, and not worth vector code.
 void markCold(mlir::Operation *op);
 
-/// Erases `op` if nothing uses it and it has no effect, and then its operands.
-void eraseIfDead(mlir::Operation *op);
+/// Whether code in `op`'s module may call the routines of runtime/Embedded.
+bool canUseEmbeddedRoutines(mlir::Operation *op);
 
 } // namespace spruce
 

@@ -106,6 +106,69 @@ def VersionStrides : ArrayPass<"spruce-version-strides"> {
   }];
 }
 
+def ExpandConstructors : ArrayPass<"spruce-expand-constructors"> {
+  let summary = "Turn array constructors of numbers into elemental expressions";
+  let description = [{
+    Takes those of up to 16 scalars, and those of up to 8 scalars and arrays.
+  }];
+}
+
+def ExpandMatmul : ArrayPass<"spruce-expand-matmul"> {
+  let summary = "Pick code for MATMUL by the shapes of its operands";
+  let description = [{
+    Small products unroll, those with a vector become loops, and the rest call a
+    register-blocked kernel. A TRANSPOSE of an operand is folded in.
+  }];
+  let options = [
+    Option<"reassociate", "reassociate", "bool", "false",
+           "Sum real numbers in vector lanes">,
+    Option<"externalBlas", "external-blas", "bool", "false",
+           "Send large products to xGEMM">
+  ];
+}
+
+def ExpandViews : ArrayPass<"spruce-expand-views"> {
+  let summary = "Turn intrinsics that only move elements into elemental expressions";
+  let description = [{
+    These are TRANSPOSE, CSHIFT, EOSHIFT, RESHAPE, SPREAD and TRANSFER.
+  }];
+}
+
+def ExpandPacking : ArrayPass<"spruce-expand-packing"> {
+  let summary = "Turn PACK and UNPACK into loops";
+  let description = [{
+    The loops can write straight into the left side of an assignment.
+  }];
+}
+
+def ExpandReductions : ArrayPass<"spruce-expand-reductions"> {
+  let summary = "Turn reductions into loops";
+  let description = [{
+    The loops take elements from their operands one at a time, so elemental
+    operands fuse into them.
+  }];
+  let options = [
+    Option<"lanes", "lanes", "bool", "true",
+           "Use vector lanes where they change no result">,
+    Option<"reassociate", "reassociate", "bool", "false",
+           "Sum real numbers in vector lanes">
+  ];
+}
+
+def SplitLoops : ArrayPass<"spruce-split-loops"> {
+  let summary = "Cut a loop where a shift wraps around or an operand ends";
+  let description = [{
+    No modulo or branch is then left in the inner loop.
+  }];
+}
+
+def PlaceTemporaries : ArrayPass<"spruce-place-temporaries"> {
+  let summary = "Move temporaries from the heap to the stack or the pool";
+  let description = [{
+    Runs after alias tags are added, which need to see each allocation.
+  }];
+}
+
 def ReleaseStack : Pass<"spruce-release-stack"> {
   let summary = "Give back the stack that one trip of a loop takes";
   let description = [{

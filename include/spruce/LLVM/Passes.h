@@ -1,0 +1,35 @@
+//===- Passes.h - Spruce's passes on LLVM IR ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPRUCE_LLVM_PASSES_H
+#define SPRUCE_LLVM_PASSES_H
+
+#include "llvm/IR/PassManager.h"
+#include "llvm/Plugins/PassPlugin.h"
+
+namespace spruce {
+
+/// Defines the routines of runtime/Embedded that the module calls.
+struct LinkEmbedded : llvm::PassInfoMixin<LinkEmbedded> {
+  llvm::PreservedAnalyses run(llvm::Module &module,
+                              llvm::ModuleAnalysisManager &analyses);
+  static bool isRequired() { return true; }
+};
+
+/// Tells the vectorizer of the functions in glibc's libmvec. LLVM's own table
+/// has only six of them, and none at 512 bits.
+struct VectorMath : llvm::PassInfoMixin<VectorMath> {
+  llvm::PreservedAnalyses run(llvm::Function &function,
+                              llvm::FunctionAnalysisManager &analyses);
+};
+
+/// A plugin that adds these passes, which is the only way into the LLVM
+/// pipeline that Flang builds.
+llvm::Expected<llvm::PassPlugin> loadOwnPlugin(bool usesVectorMath);
+
+} // namespace spruce
+
+#endif // SPRUCE_LLVM_PASSES_H

@@ -1,0 +1,36 @@
+# The routines of runtime/Embedded, as one bitcode file in a C++ array. They are
+# not optimized here, since that depends on the user's target.
+set(embedded ${PROJECT_SOURCE_DIR}/runtime/Embedded)
+set(names Blas Matmul Pool Strings)
+foreach(name ${names})
+  add_custom_command(
+    OUTPUT ${name}.bc
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ ${embedded}/${name}.cpp -o ${name}.bc
+            -c -emit-llvm -std=c++17 -O2 -Xclang -disable-llvm-passes
+            --target=x86_64-linux-gnu -fPIC -nostdinc -fno-exceptions
+            -fno-strict-aliasing -Wall -Werror
+    DEPENDS ${embedded}/${name}.cpp ${embedded}/Embedded.h
+    VERBATIM)
+  list(APPEND bitcode ${name}.bc)
+  list(APPEND sources ${embedded}/${name}.cpp)
+endforeach()
+add_custom_command(
+  OUTPUT Embedded.inc
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link ${bitcode} -o Embedded.bc
+  COMMAND ${CMAKE_COMMAND} -DINPUT=Embedded.bc -DOUTPUT=Embedded.inc
+          -P ${PROJECT_SOURCE_DIR}/cmake/WriteBytes.cmake
+  DEPENDS ${bitcode}
+  VERBATIM)
+
+# Never built: it gives the linters those files' compile commands.
+add_library(SpruceEmbedded OBJECT EXCLUDE_FROM_ALL ${sources})
+
+add_library(SpruceLLVM STATIC
+  LinkEmbedded.cpp
+  Plugin.cpp
+  VectorMath.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/Embedded.inc)
+target_include_directories(SpruceLLVM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(SpruceLLVM PUBLIC SpruceFlags)
+target_link_options(SpruceLLVM INTERFACE
+  LINKER:--export-dynamic-symbol=llvmGetPassPluginInfo)

@@ -1,0 +1,35 @@
+//===- Plugin.cpp - Add Spruce's passes to LLVM's pipeline ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "spruce/LLVM/Passes.h"
+#include "llvm/Passes/PassBuilder.h"
+
+using namespace llvm;
+
+/// A plugin's callback takes no state.
+static bool addsVectorMath = false;
+
+static void addPasses(PassBuilder &builder) {
+  builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel) {
+        passes.addPass(spruce::LinkEmbedded());
+      });
+  if (addsVectorMath)
+    builder.registerVectorizerStartEPCallback(
+        [](FunctionPassManager &passes, OptimizationLevel) {
+          passes.addPass(spruce::VectorMath());
+        });
+}
+
+extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "spruce", "1", addPasses};
+}
+
+Expected<PassPlugin> spruce::loadOwnPlugin(bool usesVectorMath) {
+  addsVectorMath = usesVectorMath;
+  // To dlopen, an empty name is the program itself.
+  return PassPlugin::Load("");
+}

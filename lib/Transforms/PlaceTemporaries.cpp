@@ -1,0 +1,155 @@
+//===- PlaceTemporaries.cpp - Keep temporaries off the heap ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "flang/Optimizer/Support/DataLayout.h"
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "spruce/Emit/CodeBuilder.h"
+#include "spruce/Transforms/Passes.h"
+
+namespace spruce {
+#define GEN_PASS_DEF_PLACETEMPORARIES
+#include "spruce/Transforms/Passes.h.inc"
+} // namespace spruce
+
+using namespace mlir;
+using namespace spruce;
+
+/// A temporary of constant size up to this is simply on the stack.
+static constexpr uint64_t maxFixedBytes = 16 * 1024;
+/// One of unknown size has this much stack, and a pooled block if it needs
+/// more.
+static constexpr int64_t spareBytes = 2048;
+
+static bool isCompilersOwn(fir::AllocMemOp allocation) {
+  return allocation.getBindcName().value_or("").starts_with(".tmp");
+}
+
+/// The operations that free `allocation`. None if it may also be freed
+/// elsewhere, through a copy of its address that is not followed here.
+static SmallVector<fir::FreeMemOp> findFrees(fir::AllocMemOp allocation) {
+  SmallVector<fir::FreeMemOp> frees;
+  // Each value, and whether it may hold some other address instead.
+  llvm::SmallSetVector<llvm::PointerIntPair<Value, 1, bool>, 16> reached;
+  reached.insert({allocation, false});
+  for (size_t next = 0; next < reached.size(); ++next) {
+    auto [value, isMerged] = reached[next];
+    for (OpOperand &use : value.getUses()) {
+      Operation *user = use.getOwner();
+      if (auto free = dyn_cast<fir::FreeMemOp>(user)) {
+        if (isMerged ||
+            free->getParentRegion() != allocation->getParentRegion())
+          return {};
+        frees.push_back(free);
+      } else if (auto branch = dyn_cast<BranchOpInterface>(user)) {
+        if (auto argument =
+                branch.getSuccessorBlockArgument(use.getOperandNumber()))
+          reached.insert({*argument, true});
+      } else if (isa<fir::DeclareOp, fir::ConvertOp, fir::EmboxOp, fir::ReboxOp,
+                     fir::BoxAddrOp, fir::EmboxCharOp, fir::UnboxCharOp,
+                     arith::SelectOp>(user)) {
+        reached.insert(
+            {user->getResult(0), isMerged || isa<arith::SelectOp>(user)});
+      } else if (isa<fir::StoreOp>(user)) {
+        if (use.getOperandNumber() == 0 && !fir::isa_trivial(value.getType()))
+          return {};
+      } else if (isa<fir::InsertValueOp>(user) ||
+                 user->hasTrait<OpTrait::IsTerminator>()) {
+        return {};
+      }
+    }
+  }
+  return frees;
+}
+
+/// The size of one element, or of one character, times the constant extents.
+static std::optional<uint64_t> getUnitSize(fir::AllocMemOp allocation,
+                                           const DataLayout &layout,
+                                           const fir::KindMapping &kinds) {
+  Type type = fir::unwrapSequenceType(allocation.getInType());
+  if (fir::characterWithDynamicLen(type))
+    type = fir::CharacterType::getSingleton(
+        type.getContext(), cast<fir::CharacterType>(type).getFKind());
+  auto element =
+      fir::getTypeSizeAndAlignment(allocation.getLoc(), type, layout, kinds);
+  if (!element || fir::isRecordWithDescriptorMember(type))
+    return std::nullopt;
+  uint64_t size = llvm::alignTo(element->first, element->second);
+  if (auto array = dyn_cast<fir::SequenceType>(allocation.getInType()))
+    for (int64_t extent : array.getShape())
+      if (extent != fir::SequenceType::getUnknownExtent())
+        size = llvm::SaturatingMultiply<uint64_t>(size, extent);
+  return size;
+}
+
+static void place(fir::AllocMemOp allocation, const DataLayout &layout) {
+  SmallVector<fir::FreeMemOp> frees = findFrees(allocation);
+  CodeBuilder builder(allocation);
+  std::optional<uint64_t> unit =
+      getUnitSize(allocation, layout, builder.getKindMap());
+  if (frees.empty() || !unit || *unit > INT64_MAX)
+    return;
+  bool isFixed = allocation->getNumOperands() == 0 && *unit <= maxFixedBytes;
+  if (!isFixed && !canUseEmbeddedRoutines(allocation))
+    return;
+
+  // With their lifetimes marked, temporaries share their stack space.
+  Type pointer = LLVM::LLVMPointerType::get(builder.getContext());
+  Type spareType =
+      fir::SequenceType::get({spareBytes / 16}, builder.getIntegerType(128));
+  Value slot =
+      builder.make<fir::AllocaOp>(isFixed ? allocation.getInType() : spareType);
+  Value stack = builder.convert(pointer, slot), address = slot;
+  builder.make<LLVM::LifetimeStartOp>(stack);
+
+  Values request;
+  if (!isFixed) {
+    Value bytes = builder.index(*unit);
+    for (Value factor : allocation->getOperands())
+      bytes = builder.multiply(
+          bytes, builder.max(builder.toIndex(factor), builder.index(0)));
+    Type word = builder.getI64Type();
+    request = {builder.convert(word, bytes),
+               builder.createIntegerConstant(builder.loc, word, spareBytes),
+               stack};
+    address = builder
+                  .make<fir::CallOp>(builder.getRoutine("__spruce_acquire",
+                                                        {word, word, pointer},
+                                                        pointer),
+                                     request)
+                  .getResult(0);
+    request.back() = address;
+  }
+  for (fir::FreeMemOp free : frees) {
+    CodeBuilder atEnd(free);
+    if (!isFixed)
+      atEnd.make<fir::CallOp>(atEnd.getRoutine("__spruce_release",
+                                               ValueRange(request).getTypes(),
+                                               {}),
+                              request);
+    atEnd.make<LLVM::LifetimeEndOp>(stack);
+    free.erase();
+  }
+  builder.setInsertionPoint(allocation);
+  allocation.replaceAllUsesWith(builder.convert(allocation.getType(), address));
+  allocation.erase();
+}
+
+namespace {
+struct PlaceTemporaries : spruce::impl::PlaceTemporariesBase<PlaceTemporaries> {
+  void runOnOperation() override {
+    std::optional<DataLayout> layout = fir::support::getOrSetMLIRDataLayout(
+        getOperation(), /*allowDefaultLayout=*/true);
+    for (auto allocation : collect<fir::AllocMemOp>(getOperation())) {
+      // Other threads reach such a region's storage after its own has left it.
+      bool isShared =
+          isa<omp::SingleOp, omp::PrivateClauseOp, omp::DeclareReductionOp>(
+              allocation->getParentOp());
+      if (layout && !isShared && isCompilersOwn(allocation))
+        place(allocation, *layout);
+    }
+  }
+};
+} // namespace

@@ -1,0 +1,42 @@
+//===- Embedded.h - Routines that go into the user's object ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// These files are compiled to LLVM bitcode, which the compiler holds and links
+// into each module that calls them. So they are compiled for the user's
+// processor, and an object needs no library of Spruce's. One bitcode serves all
+// little-endian 64-bit targets: it may use no header, and pass only pointers
+// and words.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPRUCE_RUNTIME_EMBEDDED_EMBEDDED_H
+#define SPRUCE_RUNTIME_EMBEDDED_EMBEDDED_H
+
+using Word = __INT64_TYPE__;
+
+/// A matrix in memory. Its strides count bytes.
+template <typename Number>
+struct Matrix {
+  const char *address;
+  Word rowStride, columnStride;
+
+  const Number &at(Word row, Word column) const {
+    return *reinterpret_cast<const Number *>(address + row * rowStride +
+                                             column * columnStride);
+  }
+  Matrix from(Word row, Word column) const {
+    return {reinterpret_cast<const char *>(&at(row, column)), rowStride,
+            columnStride};
+  }
+};
+
+/// The parameters of `c = matmul(a, b)`, where `c` is contiguous.
+#define SPRUCE_MATMUL_PARAMETERS                                               \
+  Word rows, Word columns, Word terms, const char *a, Word aRowStride,         \
+      Word aColumnStride, const char *b, Word bRowStride, Word bColumnStride,  \
+      void *c
+
+#endif // SPRUCE_RUNTIME_EMBEDDED_EMBEDDED_H
