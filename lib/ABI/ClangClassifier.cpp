@@ -43,7 +43,9 @@ static clang::TargetOptions getClangOptions(const Target &target) {
   const llvm::Triple &triple = target.triple;
   clang::TargetOptions options;
   options.Triple = triple.str();
-  options.ABI = target.abiName;
+  // On AIX, -mabi is only about vectors.
+  if (!triple.isOSAIX())
+    options.ABI = target.abiName;
   // Elsewhere the processor bears only on vectors, which are left to LLVM.
   if (triple.isRISCV() || triple.isPPC()) {
     options.CPU = target.cpu;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/ABI/Passes.h"
+#include "spruce/Driver/Options.h"
 #include "spruce/Driver/Pipeline.h"
 #include "spruce/Transforms/Passes.h"
 
@@ -74,7 +75,9 @@ void spruce::addCodeGenPasses(mlir::PassManager &pm, const Config &config,
   pm.addPass(fir::createExternalNameConversion({config.Underscoring}));
   if (debug)
     pm.addPass(fir::createAddDebugInfoPass(getDebugOptions(config, inputFile)));
-  pm.addPass(createCallingConvention());
+  CallingConventionOptions convention;
+  convention.abiName = getOptions().abiName;
+  pm.addPass(createCallingConvention(convention));
   pm.addPass(fir::createCompilerGeneratedNamesConversion());
 
   mlir::OpPassManager &functions = pm.nest<mlir::func::FuncOp>();

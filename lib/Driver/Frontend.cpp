@@ -12,6 +12,7 @@
 #include "flang/Frontend/CompilerInvocation.h"
 #include "flang/Frontend/TextDiagnosticBuffer.h"
 #include "flang/FrontendTool/Utils.h"
+#include "spruce/ABI/Target.h"
 #include "spruce/Driver/Driver.h"
 #include "spruce/Driver/Offload.h"
 #include "spruce/Driver/Options.h"
@@ -39,6 +40,7 @@ static void exchangeOptions(CompilerInvocation &invocation, Options &options) {
 
   options.remarkOnArrays =
       selects(invocation.getCodeGenOpts().OptimizationRemark, "spruce-array");
+  options.abiName = invocation.getTargetOpts().abi;
   options.warningsAreErrors = invocation.getWarnAsErr();
   if (invocation.getDisableWarnings())
     options.warnArrayTemporaries = false;
@@ -66,6 +68,16 @@ int spruce::runFrontend(llvm::ArrayRef<const char *> arguments,
   optionMessages.flushDiagnostics(compiler.getDiagnostics());
   if (!understood)
     return 1;
+
+  // Flang carries on after a failed pass, and would bury this message.
+  llvm::Triple triple(compiler.getInvocation().getTargetOpts().triple);
+  if (llvm::Error error = spruce::abi::checkTarget(triple)) {
+    clang::DiagnosticsEngine &diagnostics = compiler.getDiagnostics();
+    diagnostics.Report(
+        diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error, "%0"))
+        << llvm::toString(std::move(error));
+    return 1;
+  }
 
   if (useDefaultOpenMP)
     compiler.getInvocation().getLangOpts().OpenMPVersion = defaultOpenMPVersion;

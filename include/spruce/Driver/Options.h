@@ -21,6 +21,8 @@ struct Options {
   bool warningsAreErrors = false;
   /// Whether -Rpass selects `spruce-array`.
   bool remarkOnArrays = false;
+  /// -mabi=.
+  std::string abiName;
   /// -fordered-reductions.
   bool orderedReductions = false;
   /// -fexternal-blas.
