@@ -152,6 +152,9 @@ void MemoryAnalysis::addAccesses(Operation *op, SmallVectorImpl<Access> &list) {
     if (fir::isPolymorphicType(type) ||
         !facts.hasNoUserCode(hlfir::getFortranElementType(type)))
       addAnything(list, op);
+  } else if (auto copy = dyn_cast<fir::CopyOp>(op)) {
+    add(copy.getSource(), false);
+    add(copy.getDestination(), true);
   } else if (auto save = dyn_cast<fir::SaveResultOp>(op)) {
     add(save.getMemref(), true);
   } else if (auto destroy = dyn_cast<hlfir::DestroyOp>(op)) {

@@ -58,7 +58,7 @@ static void addArrayPasses(mlir::PassManager &pm,
   pm.addPass(createFuseElementals());
   pm.addPass(createScalarizeAssignments());
   pm.addPass(createFuseElementals());
-  pm.addPass(createStoreElementals());
+  pm.addPass(createStoreExpressions());
   pm.addPass(mlir::createCanonicalizerPass(keepingBlocks()));
   pm.addPass(createReuseLoads());
   pm.addPass(createLowerSweeps({options.arrayPlan}));
@@ -69,6 +69,7 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
   const Options &options = getOptions();
   bool optimize = level != llvm::OptimizationLevel::O0;
   printOwnDiagnostics(*pm.getContext(), options);
+  pm.addPass(createRepairAssignments());
   if (optimize) {
     pm.addPass(createExpandWhere());
     pm.addPass(createExpandForall());
@@ -76,7 +77,6 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
   pm.addPass(hlfir::createLowerHLFIROrderedAssignments());
   if (optimize)
     addArrayPasses(pm, level);
-  pm.addPass(createRepairAssignments());
   if (options.warnArrayTemporaries)
     pm.addPass(createReportTemporaries({options.warningsAreErrors}));
 

@@ -130,9 +130,9 @@ static Values stepNorm2(CodeBuilder &builder, ValueRange sums, Value element) {
   Values belongs = {isSmall, builder.negate(builder.either(isSmall, isLarge)),
                     isLarge};
   Value zero = builder.createRealZeroConstant(builder.loc, type);
+  constexpr int scales[] = {2, 0, -2};
   Values next;
-  for (auto [sum, isHere, thirds] :
-       llvm::zip(sums, belongs, ArrayRef{2, 0, -2})) {
+  for (auto [sum, isHere, thirds] : llvm::zip(sums, belongs, scales)) {
     Value part = builder.select(isHere, size, zero);
     part = emitProduct(builder, part, emitExponentPower(builder, type, thirds));
     next.push_back(emitSum(builder, sum, emitProduct(builder, part, part)));

@@ -17,7 +17,7 @@ add_spruce_library(SpruceTransforms
     ReuseLoads.cpp
     ScalarizeAssignments.cpp
     SplitLoops.cpp
-    StoreElementals.cpp
+    StoreExpressions.cpp
     VersionStrides.cpp
   LINK
     SpruceEmit

@@ -43,10 +43,22 @@ static void copyRecord(hlfir::AssignOp assign, const ModuleFacts &facts) {
   assign.erase();
 }
 
+/// Parentheses around a string or record that is a value already mean nothing,
+/// and Flang's lowering of WHERE gives them the wrong type.
+static void dropParentheses(hlfir::NoReassocOp parentheses) {
+  auto type = dyn_cast<hlfir::ExprType>(parentheses.getType());
+  if (!type || type.isArray())
+    return;
+  parentheses.replaceAllUsesWith(parentheses.getVal());
+  parentheses.erase();
+}
+
 namespace {
 struct RepairAssignments
     : spruce::impl::RepairAssignmentsBase<RepairAssignments> {
   void runOnOperation() override {
+    llvm::for_each(collect<hlfir::NoReassocOp>(getOperation()),
+                   dropParentheses);
     ModuleFacts facts(getOperation());
     for (auto assign : collect<hlfir::AssignOp>(getOperation())) {
       if (assign.isAllocatableAssignment())

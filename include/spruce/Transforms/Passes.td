@@ -61,7 +61,7 @@ def ScalarizeAssignments : ArrayPass<"spruce-scalarize-assignments"> {
   }];
 }
 
-def StoreElementals : ArrayPass<"spruce-store-elementals"> {
+def StoreExpressions : ArrayPass<"spruce-store-expressions"> {
   let summary = "Give a temporary to each expression that was not fused";
   let description = [{
     The temporary is filled by a sweep, which gets the same loops as an

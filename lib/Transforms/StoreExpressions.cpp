@@ -1,0 +1,89 @@
+//===- StoreExpressions.cpp - Give storage to unfused expressions ---------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "spruce/Analysis/MemoryAnalysis.h"
+#include "spruce/Emit/CodeBuilder.h"
+#include "spruce/Transforms/Passes.h"
+
+namespace spruce {
+#define GEN_PASS_DEF_STOREEXPRESSIONS
+#include "spruce/Transforms/Passes.h.inc"
+} // namespace spruce
+
+using namespace mlir;
+using namespace spruce;
+
+/// Replaces the expression that `op` gives with a temporary that `fill`
+/// defines.
+static void store(Operation *op, ValueRange lengths, StringRef defaultReason,
+                  function_ref<void(CodeBuilder &, hlfir::Entity)> fill) {
+  CodeBuilder builder(op);
+  Value expression = op->getResult(0);
+  auto reason = op->getAttrOfType<StringAttr>(marks::reason);
+  Values extents = builder.extentsOf(expression);
+  hlfir::Entity temporary = builder.makeTemporary(
+      hlfir::getFortranElementType(expression.getType()), extents,
+      lengths.empty() ? nullptr : builder.toIndex(lengths.front()),
+      reason ? reason.strref() : defaultReason);
+  fill(builder, temporary);
+
+  // Bufferization needs the variable to know no more of its shape than the
+  // expression does.
+  Type array = hlfir::getFortranElementOrSequenceType(expression.getType());
+  Value address =
+      builder.convert(fir::HeapType::get(array), builder.addressOf(temporary));
+  auto variable = builder.make<hlfir::DeclareOp>(
+      address, ".tmp", builder.shapeOf(extents), lengths);
+  expression.replaceAllUsesWith(
+      builder.make<hlfir::AsExprOp>(expression.getType(), variable.getBase(),
+                                    /*must_free=*/builder.boolean(true)));
+  op->erase();
+}
+
+static void store(hlfir::ElementalOp elemental) {
+  store(elemental, elemental.getTypeparams(), "its value is needed in memory",
+        [&](CodeBuilder &builder, hlfir::Entity temporary) {
+          SweepOp sweep = builder.makeSweep(
+              builder.extentsOf(temporary), builder.lengthOf(temporary),
+              [&](ValueRange) { return elemental.getResult(); },
+              [&](ValueRange at) -> Value {
+                return builder.elementOf(temporary, at);
+              });
+          sweep.setFresh(true);
+          sweep.setOrdered(elemental.isOrdered());
+          sweep.getValue().takeBody(elemental.getRegion());
+          Operation *yield = sweep.getValue().front().getTerminator();
+          CodeBuilder(yield).make<YieldOp>(yield->getOperand(0));
+          yield->erase();
+        });
+}
+
+static void store(hlfir::EvaluateInMemoryOp result) {
+  store(result, result.getTypeparams(),
+        "it holds a function's result, which an expression uses",
+        [&](CodeBuilder &builder, hlfir::Entity temporary) {
+          hlfir::computeEvaluateOpIn(builder.loc, builder, result,
+                                     builder.addressOf(temporary));
+        });
+}
+
+namespace {
+struct StoreExpressions : spruce::impl::StoreExpressionsBase<StoreExpressions> {
+  void runOnOperation() override {
+    ModuleFacts facts(getOperation());
+    for (auto elemental : collect<hlfir::ElementalOp>(getOperation()))
+      if (!elemental->getParentOfType<SweepOp>() &&
+          !elemental->getParentOfType<hlfir::ElementalOp>() &&
+          facts.isPlainAssignment(elemental.getType(),
+                                  elemental.getElementEntity().getType()))
+        store(elemental);
+    for (auto result : collect<hlfir::EvaluateInMemoryOp>(getOperation()))
+      if (result.getShape() &&
+          facts.isPlainAssignment(result.getType(), result.getType()))
+        store(result);
+  }
+};
+} // namespace
