@@ -97,7 +97,7 @@ MemoryAnalysis::Designator MemoryAnalysis::traceView(Value view, Value source,
     for (unsigned d = 0; d + 1 < extents.size(); ++d)
       isSame &= getForm(extents[d]) == getExtent(source, d);
     isSame &= !fir::characterWithDynamicLen(fresh.elementType) &&
-              (shape || fresh.open.size() == 1);
+              (!extents.empty() || fresh.open.size() == 1);
   }
   if (!isSame)
     designator.restartAt(view);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Dialect/SpruceOps.h"
 
@@ -152,6 +153,9 @@ void MemoryAnalysis::addAccesses(Operation *op, SmallVectorImpl<Access> &list) {
     if (fir::isPolymorphicType(type) ||
         !facts.hasNoUserCode(hlfir::getFortranElementType(type)))
       addAnything(list, op);
+  } else if (isa<LLVM::MemcpyOp, LLVM::MemmoveOp>(op)) {
+    add(op->getOperand(0), true);
+    add(op->getOperand(1), false);
   } else if (auto copy = dyn_cast<fir::CopyOp>(op)) {
     add(copy.getSource(), false);
     add(copy.getDestination(), true);

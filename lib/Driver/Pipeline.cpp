@@ -45,7 +45,12 @@ static void addArrayPasses(mlir::PassManager &pm,
   const Options &options = getOptions();
   pm.addPass(mlir::createCanonicalizerPass(keepingBlocks()));
   bool reassociate = level.getSpeedupLevel() > 2 && !options.orderedReductions;
+  pm.addPass(createInlineFunctions());
+  pm.addPass(createForwardResults());
+  pm.addPass(createPassSections());
+  pm.addPass(createInlineRounding());
   pm.addPass(createReuseLoads());
+  pm.addPass(createExpandStrings());
   pm.addPass(createExpandConstructors());
   // MATMUL looks for a TRANSPOSE before that becomes a view.
   pm.addPass(createExpandMatmul({reassociate, options.externalBlas}));
@@ -59,9 +64,11 @@ static void addArrayPasses(mlir::PassManager &pm,
   pm.addPass(createScalarizeAssignments());
   pm.addPass(createFuseElementals());
   pm.addPass(createStoreExpressions());
+  pm.addPass(createInlineArgumentCopies());
   pm.addPass(mlir::createCanonicalizerPass(keepingBlocks()));
   pm.addPass(createReuseLoads());
   pm.addPass(createLowerSweeps({options.arrayPlan}));
+  pm.addPass(createAssignConcatenations());
 }
 
 void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
@@ -70,13 +77,14 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
   bool optimize = level != llvm::OptimizationLevel::O0;
   printOwnDiagnostics(*pm.getContext(), options);
   pm.addPass(createRepairAssignments());
-  if (optimize) {
-    pm.addPass(createExpandWhere());
-    pm.addPass(createExpandForall());
-  }
+  // These run at every level, since Flang's own lowering misses some overlaps.
+  pm.addPass(createExpandWhere());
+  pm.addPass(createExpandForall());
   pm.addPass(hlfir::createLowerHLFIROrderedAssignments());
   if (optimize)
     addArrayPasses(pm, level);
+  else
+    pm.addPass(createLowerSweeps());
   if (options.warnArrayTemporaries)
     pm.addPass(createReportTemporaries({options.warningsAreErrors}));
 

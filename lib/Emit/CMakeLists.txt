@@ -1,7 +1,9 @@
 add_spruce_library(SpruceEmit
   SOURCES
+    Arguments.cpp
     CodeBuilder.cpp
     Elementals.cpp
+    Forwarding.cpp
     Guards.cpp
     Loops.cpp
     Masks.cpp

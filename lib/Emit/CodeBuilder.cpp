@@ -265,7 +265,8 @@ Entity CodeBuilder::valueOf(Value entity, ValueRange indices) {
 
 Entity CodeBuilder::viewOf(Value entity, ValueRange indices, bool repeats) {
   Entity element = valueOf(entity, indices);
-  if (auto apply = element.getDefiningOp<hlfir::ApplyOp>(); apply && element != entity) {
+  if (auto apply = element.getDefiningOp<hlfir::ApplyOp>();
+      apply && element != entity) {
     apply->setAttr(marks::view, getUnitAttr());
     if (repeats)
       apply->setAttr(marks::repeats, getUnitAttr());
@@ -281,6 +282,23 @@ Value CodeBuilder::isPresent(Value entity) {
 
 Value CodeBuilder::addressOf(Value variable) {
   return hlfir::genVariableRawAddress(loc, *this, Entity(variable));
+}
+
+void CodeBuilder::withVariables(ValueRange entities,
+                                function_ref<void(ValueRange)> body) {
+  Values variables = entities;
+  SmallVector<hlfir::AssociateOp> stored;
+  for (Value &variable : variables) {
+    Entity entity(variable);
+    if (entity.isVariable())
+      continue;
+    stored.push_back(hlfir::genAssociateExpr(
+        loc, *this, entity, entity.getElementOrSequenceType(), ""));
+    variable = stored.back().getBase();
+  }
+  body(variables);
+  for (hlfir::AssociateOp associate : stored)
+    make<hlfir::EndAssociateOp>(associate);
 }
 
 Operation *CodeBuilder::assign(Value value, Value variable) {
@@ -327,21 +345,25 @@ hlfir::ElementalOp CodeBuilder::makeElemental(Type exprType, ValueRange extents,
 
 hlfir::ElementalOp CodeBuilder::makeList(Type exprType, ValueRange values) {
   Type type = hlfir::getFortranElementType(exprType);
-  return makeElemental(exprType, index(values.size()), nullptr, [&](ValueRange at) {
-    Value picked = convert(type, values.front());
-    for (auto [i, value] : llvm::drop_begin(llvm::enumerate(values))) {
-      Value isThis = equal(at[0], index(i + 1));
-      picked = select(isThis, convert(type, value), picked);
-    }
-    return picked;
-  });
+  return makeElemental(
+      exprType, index(values.size()), nullptr, [&](ValueRange at) {
+        Value picked = convert(type, values.front());
+        for (auto [i, value] : llvm::drop_begin(llvm::enumerate(values))) {
+          Value isThis = equal(at[0], index(i + 1));
+          picked = select(isThis, convert(type, value), picked);
+        }
+        return picked;
+      });
 }
 
-Value CodeBuilder::makeInMemory(Type exprType, ValueRange extents, StringRef reason, function_ref<void(Entity)> fill) {
+Value CodeBuilder::makeInMemory(Type exprType, ValueRange extents,
+                                StringRef reason,
+                                function_ref<void(Entity)> fill) {
   auto result = make<hlfir::EvaluateInMemoryOp>(exprType, shapeOf(extents));
   setReason(result, reason);
   setInsertionPointToStart(&result.getBody().front());
-  fill(declareArray(result.getMemory(), hlfir::getFortranElementType(exprType), extents, nullptr));
+  fill(declareArray(result.getMemory(), hlfir::getFortranElementType(exprType),
+                    extents, nullptr));
   setInsertionPointAfter(result);
   return result;
 }
@@ -448,7 +470,14 @@ void spruce::markCold(Operation *op) {
 }
 
 bool spruce::canUseEmbeddedRoutines(Operation *op) {
-  auto module = isa<ModuleOp>(op) ? cast<ModuleOp>(op) : op->getParentOfType<ModuleOp>();
+  auto module =
+      isa<ModuleOp>(op) ? cast<ModuleOp>(op) : op->getParentOfType<ModuleOp>();
   llvm::Triple target = fir::getTargetTriple(module);
-  return target.isArch64Bit() && target.isLittleEndian() && !target.isGPU() && !target.isOSWindows();
+  return target.isArch64Bit() && target.isLittleEndian() && !target.isGPU() &&
+         !target.isOSWindows();
+}
+
+bool spruce::canHoldSweep(Operation *op) {
+  return !op->getParentOfType<SweepOp>() &&
+         !op->getParentOfType<hlfir::ElementalOp>();
 }

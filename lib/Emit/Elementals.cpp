@@ -31,8 +31,18 @@ static void replaceElement(hlfir::ApplyOp apply, Value element, bool isOwned) {
   if (fir::isa_trivial(apply.getType())) {
     element = builder.convert(apply.getType(), builder.valueOf(element));
   } else if (!isOnlyYielded) {
-    if (hlfir::Entity(element).isVariable()) {
-      element = builder.make<hlfir::AsExprOp>(element);
+    // Users have their types, which say whether the length is a constant.
+    Type type = hlfir::getFortranElementType(apply.getType());
+    if (hlfir::Entity(element).isVariable() ||
+        element.getType() != apply.getType()) {
+      Value original = element;
+      builder.withVariables(original, [&](ValueRange variables) {
+        Value length = builder.lengthOf(variables[0]);
+        element = builder.make<hlfir::AsExprOp>(builder.declareArray(
+            builder.addressOf(variables[0]), type, {}, length));
+      });
+      if (isOwned && hlfir::Entity(original).isValue())
+        builder.make<hlfir::DestroyOp>(original);
       isOwned = true;
     }
     builder.setInsertionPoint(apply->getBlock()->getTerminator());

@@ -81,6 +81,7 @@ public:
   Value emitSumInLanes();
   Value emitExtremumInLanes();
   Value emitNorm2(LanePolicy lanes);
+  Value emitShortNorm2();
   Values step(ValueRange state, ValueRange at, Value position);
 
 private:
@@ -314,14 +315,52 @@ Value ReductionEmitter::emitNorm2(LanePolicy lanes) {
                        builder.make<math::SqrtOp>(sum));
 }
 
+/// Scales by the largest element. Having no branch, this lets a loop around it
+/// vectorize.
+Value ReductionEmitter::emitShortNorm2() {
+  using Real = arith::CmpFPredicate;
+  auto power = [&](int thirds) {
+    return emitExponentPower(builder, reducer.type, thirds);
+  };
+  Value one = builder.index(1),
+        zero = builder.createRealZeroConstant(builder.loc, reducer.type);
+  States sizes(builder, reducer.type, laneCount);
+  Value largest =
+      builder.fold(one, length, 1, zero, [&](Value i, ValueRange best) {
+        Value size = builder.make<math::AbsFOp>(elements.value(i));
+        sizes.set(i, size);
+        return Values{builder.select(
+            builder.make<arith::CmpFOp>(Real::OGT, size, best[0]), size,
+            best[0])};
+      })[0];
+  Value isLarge = builder.make<arith::CmpFOp>(Real::OGT, largest, power(1));
+  Value isSmall = builder.make<arith::CmpFOp>(Real::OLT, largest, power(-1));
+  auto scaleBy = [&](int thirds) {
+    Value forSmall = power(thirds), forLarge = power(-thirds);
+    return builder.select(isLarge, forLarge,
+                          builder.select(isSmall, forSmall, power(0)));
+  };
+  Value scale = scaleBy(2);
+  Value sum =
+      builder.fold(one, length, 1, zero, [&](Value i, ValueRange before) {
+        Value scaled = emitProduct(builder, sizes.get(i)[0], scale);
+        return Values{
+            emitSum(builder, before[0], emitProduct(builder, scaled, scaled))};
+      })[0];
+  Value root = builder.make<math::SqrtOp>(sum);
+  return emitProduct(builder, root, scaleBy(-2));
+}
+
 Value spruce::emitReduction(CodeBuilder &builder, const Reducer &reducer,
                             const Elements &elements, LanePolicy lanes) {
   ReductionEmitter emitter(builder, reducer, elements);
-  if (reducer.kind == Kind::Norm2)
-    return emitter.emitNorm2(lanes);
+
   // LLVM unrolls a short loop, and vectorizes those on integers by itself.
   std::optional<int64_t> length = fir::getIntIfConstant(elements.extents[0]);
   bool isShort = length && *length < laneCount;
+  if (reducer.kind == Kind::Norm2)
+    return isShort && elements.extents.size() == 1 ? emitter.emitShortNorm2()
+                                                   : emitter.emitNorm2(lanes);
   bool isReal = reducer.type.isF32() || reducer.type.isF64();
   bool hasFixedEnd =
       !reducer.givesPosition || matchPattern(reducer.back, m_Constant());

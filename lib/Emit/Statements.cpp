@@ -17,8 +17,12 @@ using hlfir::Entity;
 static constexpr int64_t shortestMovedBytes = 96;
 
 namespace {
-/// The scalar that stands for each contracted array, by its storage.
-using Scalars = llvm::SmallDenseMap<const void *, Value>;
+/// Where a held element is, and whether it has been assigned.
+struct Scalar {
+  Value value, isAssigned;
+};
+/// By the addresses that stand for it.
+using Scalars = DenseMap<Value, Scalar>;
 
 /// Emits one statement, or its part of a group's loop body.
 class StatementEmitter {
@@ -106,10 +110,12 @@ Operation *StatementEmitter::emitElement(ValueRange indices,
   whereMasked(indices, [&] {
     store = assignValue(indices,
                         [&] { return evaluate(sweep.getAddress(), indices); });
+    if (Value isAssigned = scalars.lookup(statement.store.address).isAssigned)
+      builder.assign(builder.boolean(true), isAssigned);
   });
   for (const StatementAccess &access : llvm::concat<const StatementAccess>(
            statement.uses, ArrayRef(statement.store)))
-    if (Value scalar = scalars.lookup(access.root.storage))
+    if (Value scalar = scalars.lookup(access.address).value)
       if (Value element = mapping.lookupOrNull(access.address)) {
         element.replaceAllUsesWith(scalar);
         element.getDefiningOp()->erase();
@@ -330,9 +336,17 @@ void StatementEmitter::emitAlone() {
 
 static void emitFused(CodeBuilder &builder, const GroupPlan &group) {
   Scalars scalars;
-  for (const Root &root : group.contracted)
-    scalars[root.storage] = builder.createTemporary(
-        builder.loc, hlfir::getFortranElementType(root.view.getType()));
+  for (const GroupPlan::Held &held : group.held) {
+    Scalar scalar{
+        builder.createTemporary(
+            builder.loc, fir::unwrapRefType(held.store.address.getType())),
+        held.isContracted
+            ? nullptr
+            : builder.createTemporary(
+                  builder.loc, fir::LogicalType::get(builder.getContext(), 1))};
+    for (Value address : held.addresses)
+      scalars[address] = scalar;
+  }
 
   llvm::SetVector<Value> variables;
   bool canCollapse = group.schedule.isParallel;
@@ -346,17 +360,32 @@ static void emitFused(CodeBuilder &builder, const GroupPlan &group) {
       extents = sweep.getExtents();
   }
   variables.remove_if([&](Value variable) {
-    return llvm::any_of(group.contracted, [&](const Root &root) {
-      return root.view == variable;
+    return llvm::any_of(group.held, [&](const GroupPlan::Held &held) {
+      return held.isContracted && held.store.operand.variable == variable;
     });
   });
   if (canCollapse)
     extents = collapseExtents(builder, extents, variables.getArrayRef());
 
   emitNest(builder, extents, group.schedule, false, [&](ValueRange indices) {
+    auto forEachInMemory = [&](function_ref<void(Scalar, Value)> visit) {
+      for (const GroupPlan::Held &held : group.held)
+        if (!held.isContracted)
+          visit(scalars[held.store.address],
+                builder.elementOf(held.store.operand.variable, indices));
+    };
+    forEachInMemory([&](Scalar scalar, Value element) {
+      builder.assign(element, scalar.value);
+      builder.assign(builder.boolean(false), scalar.isAssigned);
+    });
     for (const GroupPlan::Member &member : group.members)
       StatementEmitter(builder, member, Sharing::None)
           .emitElement(indices, scalars);
+    // Another thread may own the elements that are masked off.
+    forEachInMemory([&](Scalar scalar, Value element) {
+      builder.when(builder.toBoolean(scalar.isAssigned),
+                   [&] { builder.assign(scalar.value, element); });
+    });
     return nullptr;
   });
 }
@@ -378,8 +407,9 @@ void spruce::emitGroup(const GroupPlan &group, Sharing sharing) {
   if (group.members.size() == 1) {
     StatementEmitter(builder, group.members.front(), sharing).emitAlone();
   } else {
-    for (const Root &root : group.contracted)
-      unused.append(getLifetime(root));
+    for (const GroupPlan::Held &held : group.held)
+      if (held.isContracted)
+        unused.append(getLifetime(held.store.root));
     Value holds = emitGuard(builder, group.guard);
     for (auto [a, b] : group.equalExtents)
       holds = builder.both(holds, builder.equal(a, b));

@@ -28,6 +28,7 @@ add_library(SpruceEmbedded OBJECT EXCLUDE_FROM_ALL ${sources})
 add_library(SpruceLLVM STATIC
   LinkEmbedded.cpp
   Plugin.cpp
+  TuneTarget.cpp
   VectorMath.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/Embedded.inc)
 target_include_directories(SpruceLLVM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

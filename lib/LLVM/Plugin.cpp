@@ -15,6 +15,7 @@ static bool addsVectorMath = false;
 static void addPasses(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback(
       [](ModulePassManager &passes, OptimizationLevel) {
+        passes.addPass(spruce::TuneTarget());
         passes.addPass(spruce::LinkEmbedded());
       });
   if (addsVectorMath)

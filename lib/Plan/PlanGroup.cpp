@@ -33,7 +33,7 @@ private:
   bool constrain(Dependence dependence, Guard &guard,
                  SmallVectorImpl<Dependence> &ordering);
   void record(const Statement &statement);
-  bool canContract(const StatementAccess &store);
+  void tryHold(const Statement &statement);
 
   MemoryAnalysis &analysis;
   PlanOptions options;
@@ -206,28 +206,44 @@ static bool isConfinedTo(Value variable, const DenseSet<Value> &elements) {
   });
 }
 
-/// An array can be a scalar if each iteration writes its element first, and no
-/// other iteration or statement looks at it.
-bool GroupPlanner::canContract(const StatementAccess &store) {
-  const Root &root = store.root;
-  if (!root.allocation || root.isTarget || root.isCaptured || root.bytes ||
-      !isa_and_nonnull<fir::AllocaOp, fir::AllocMemOp>(
-          root.allocation.getDefiningOp()) ||
-      !fir::isa_trivial(fir::unwrapRefType(store.address.getType())))
-    return false;
-  DenseSet<Value> elements;
+static bool isOrdinaryLocal(const Root &root) {
+  return root.allocation && !root.isTarget && !root.isCaptured && !root.bytes &&
+         isa_and_nonnull<fir::AllocaOp, fir::AllocMemOp>(
+             root.allocation.getDefiningOp());
+}
+
+/// An element can stay in a scalar if it is only ever loaded and stored under
+/// one name. That pays if the array can then go, which needs each iteration to
+/// write it first. It also pays under a mask, since processors stall on a load
+/// that follows a masked store.
+void GroupPlanner::tryHold(const Statement &statement) {
+  const StatementAccess &store = statement.store;
+  SweepOp sweep = statement.sweep;
+  if (!fir::isa_trivial(fir::unwrapRefType(store.address.getType())) ||
+      llvm::any_of(group.held, [&](const GroupPlan::Held &held) {
+        return held.addresses.contains(store.address);
+      }))
+    return;
+  GroupPlan::Held held{
+      store, {}, !sweep.isMasked() && isOrdinaryLocal(store.root)};
   for (const GroupPlan::Member &member : group.members)
     for (const StatementAccess &access : getAllAccesses(member.statement)) {
-      if (access.root.storage != root.storage)
+      if (!mayOverlap(access, store))
         continue;
-      if ((elements.empty() && &access != &store) ||
-          !access.hasSamePlaceAs(store) ||
+      if (!access.hasSamePlaceAs(store) ||
           !isa<fir::LoadOp, YieldOp>(access.op) ||
           access.operand.variable == access.address)
-        return false;
-      elements.insert(access.address);
+        return;
+      held.isContracted &= !held.addresses.empty() || &access == &store;
+      held.addresses.insert(access.address);
     }
-  return isConfinedTo(root.allocation, elements);
+  held.isContracted =
+      held.isContracted && isConfinedTo(store.root.allocation, held.addresses);
+  // Masked-off indices of a FORALL need not name an element at all.
+  if (held.isContracted ||
+      (sweep.isMasked() && !sweep.getForall() && store.operand.isElementwise &&
+       group.schedule.isParallel))
+    group.held.push_back(std::move(held));
 }
 
 GroupPlan GroupPlanner::run(SweepOp first) {
@@ -242,11 +258,9 @@ GroupPlan GroupPlanner::run(SweepOp first) {
   for (SweepOp next = findNext(); next && tryAdd(planAlone(next));)
     next = findNext();
 
-  for (const GroupPlan::Member &member : group.members) {
-    SweepOp sweep = member.statement.sweep;
-    if (!sweep.isMasked() && canContract(member.statement.store))
-      group.contracted.push_back(member.statement.store.root);
-  }
+  if (group.members.size() > 1)
+    for (const GroupPlan::Member &member : group.members)
+      tryHold(member.statement);
   return std::move(group);
 }
 

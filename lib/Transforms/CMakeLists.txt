@@ -1,15 +1,22 @@
 add_spruce_library(SpruceTransforms
   SOURCES
+    AssignConcatenations.cpp
     ExpandConstructors.cpp
     ExpandForall.cpp
     ExpandMatmul.cpp
     ExpandPacking.cpp
     ExpandReductions.cpp
+    ExpandStrings.cpp
     ExpandViews.cpp
     ExpandWhere.cpp
     FoldSections.cpp
+    ForwardResults.cpp
     FuseElementals.cpp
+    InlineArgumentCopies.cpp
+    InlineFunctions.cpp
+    InlineRounding.cpp
     LowerSweeps.cpp
+    PassSections.cpp
     PlaceTemporaries.cpp
     ReleaseStack.cpp
     RepairAssignments.cpp

@@ -13,6 +13,7 @@
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
+#include "spruce/Emit/Elementals.h"
 #include "spruce/Emit/Masks.h"
 #include "spruce/Transforms/Passes.h"
 
@@ -129,7 +130,11 @@ static bool isElementwise(Region &leaf) {
   return llvm::all_of(leaf.front().without_terminator(), [](Operation &op) {
     if (auto elemental = dyn_cast<hlfir::ElementalOp>(op))
       return fir::isa_trivial(
-          hlfir::getFortranElementType(elemental.getType()));
+                 hlfir::getFortranElementType(elemental.getType())) &&
+             llvm::all_of(op.getUsers(), [](Operation *user) {
+               return ignoresElements(user) ||
+                      isa<hlfir::ApplyOp, hlfir::YieldOp>(user);
+             });
     return isa<fir::LoadOp, hlfir::DeclareOp>(op) ||
            (op.getNumRegions() == 0 && isMemoryEffectFree(&op));
   });
@@ -246,6 +251,16 @@ Value ForallExpander::evaluate(Region &leaf, ValueRange indices, bool asValue) {
   if (Region &cleanup = getCleanup(leaf); !cleanup.empty())
     for (Operation &op : cleanup.front().without_terminator())
       builder.clone(op, mapping);
+
+  // One element of a section must not cost the whole of it.
+  if (indices.size() > headers.size())
+    for (auto elemental :
+         llvm::to_vector(block->getOps<hlfir::ElementalOp>())) {
+      auto keepResult = builder.make<YieldOp>(result);
+      inlineElemental(elemental);
+      result = keepResult.getEntity();
+      keepResult.erase();
+    }
 
   OpBuilder::InsertionGuard guard(builder);
   for (hlfir::ForallIndexOp variable : variables) {

@@ -28,26 +28,37 @@ static Value countSelected(CodeBuilder &builder, Value mask,
       })[0];
 }
 
+/// Stores every element, and moves on only past those that are selected. That
+/// spares a branch that no processor could predict. It stops once `result` is
+/// full, and returns the next place in that.
+static Value compress(CodeBuilder &builder, Entity result, Value size,
+                      Value array, Value mask, ValueRange extents, Values &at,
+                      Value next) {
+  if (extents.empty()) {
+    Value isSelected = builder.toBoolean(builder.viewOf(mask, at));
+    Value element = builder.viewOf(array, at);
+    builder.assign(element, builder.elementOf(result, next));
+    return builder.add(next, builder.toIndex(builder.make<arith::ExtUIOp>(
+                                 builder.getI64Type(), isSelected)));
+  }
+  return builder.foldWhile(
+      builder.index(1), extents.back(), 1, {builder.atMost(next, size), next},
+      [&](Value index, ValueRange state) {
+        at[extents.size() - 1] = index;
+        Value after = compress(builder, result, size, array, mask,
+                               extents.drop_back(), at, state[1]);
+        return Values{builder.atMost(after, size), after};
+      })[1];
+}
+
 static Value pack(CodeBuilder &builder, Type type, Value array, Value mask) {
-  Values extents = builder.extentsOf(array);
+  Values extents = builder.extentsOf(array), at(extents.size());
   Value size = countSelected(builder, mask, extents);
-  return builder.makeInMemory(
-      type, size, "it holds the result of PACK", [&](Entity result) {
-        // An element that is left out goes here, which spares a branch that no
-        // processor could predict.
-        Value discarded =
-            builder.make<fir::AllocaOp>(result.getFortranElementType());
-        builder.foldNest(
-            extents, builder.index(1), [&](ValueRange at, ValueRange next) {
-              Value isSelected = builder.toBoolean(builder.viewOf(mask, at));
-              Value slot = builder.elementOf(result, next);
-              builder.assign(builder.viewOf(array, at),
-                             builder.select(isSelected, slot, discarded));
-              return Values{builder.add(
-                  next[0], builder.select(isSelected, builder.index(1),
-                                          builder.index(0)))};
-            });
-      });
+  return builder.makeInMemory(type, size, "it holds the result of PACK",
+                              [&](Entity result) {
+                                compress(builder, result, size, array, mask,
+                                         extents, at, builder.index(1));
+                              });
 }
 
 static Value unpack(CodeBuilder &builder, Type type, Value vector, Value mask,

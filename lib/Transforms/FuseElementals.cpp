@@ -107,9 +107,23 @@ static void passOnOrder(hlfir::ElementalOp elemental) {
   }
 }
 
+/// Asks whatever makes an expression for its shape, so that equal extents have
+/// equal forms.
+static void resolveShape(hlfir::ShapeOfOp inquiry) {
+  Operation *producer = inquiry.getExpr().getDefiningOp();
+  if (!isa_and_nonnull<hlfir::ElementalOp, hlfir::EvaluateInMemoryOp,
+                       hlfir::AsExprOp>(producer))
+    return;
+  CodeBuilder builder(producer);
+  inquiry.replaceAllUsesWith(
+      builder.shapeOf(builder.extentsOf(inquiry.getExpr())));
+  inquiry.erase();
+}
+
 namespace {
 struct FuseElementals : spruce::impl::FuseElementalsBase<FuseElementals> {
   void runOnOperation() override {
+    llvm::for_each(collect<hlfir::ShapeOfOp>(getOperation()), resolveShape);
     ModuleFacts facts(getOperation());
     // Operands come first, so an expression is judged with all that it has
     // taken in.

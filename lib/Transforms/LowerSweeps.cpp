@@ -37,8 +37,9 @@ static void report(const GroupPlan &group) {
       continue;
     }
     bool isGuarded = !group.guard.empty() || !group.equalExtents.empty();
-    bool isScalar = llvm::any_of(group.contracted, [&](const Root &root) {
-      return root.storage == member.statement.store.root.storage;
+    bool isScalar = llvm::any_of(group.held, [&](const GroupPlan::Held &held) {
+      return held.isContracted &&
+             held.addresses.contains(member.statement.store.address);
     });
     tellDecision(sweep.getLoc(),
                  Twine(isScalar ? "kept in a scalar" : "assigned in place") +

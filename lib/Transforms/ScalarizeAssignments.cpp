@@ -75,8 +75,8 @@ bool Scalarizer::hasShapeAlready(Entity value) {
   if (!elemental || !analysis.canSink(elemental, assign))
     return false;
   Access descriptor = analysis.getAccess(lhs);
-  for (auto [d, extent] :
-       llvm::enumerate(getShapeExtents(elemental.getShape()))) {
+  SmallVector<Value> extents = getShapeExtents(elemental.getShape());
+  for (auto [d, extent] : llvm::enumerate(extents)) {
     const Symbol *symbol = analysis.getForm(extent).getIfSymbol();
     if (!symbol || symbol->kind != Symbol::Kind::Extent ||
         symbol->dimension != d)
@@ -93,7 +93,7 @@ bool Scalarizer::hasShapeAlready(Entity value) {
     if (later != assign || !analysis.canSink(load, assign))
       return false;
   }
-  return true;
+  return !extents.empty();
 }
 
 bool Scalarizer::mayRead(Entity value, Value variable) {
@@ -159,7 +159,7 @@ void Scalarizer::run() {
     if (obstacle.empty()) {
       tellDecision(builder.loc, "result written straight into the left side");
     } else {
-      setReason(result, obstacle);
+      result->setAttr(marks::reason, builder.getStringAttr(obstacle));
       result = nullptr;
     }
   } else {
@@ -194,11 +194,9 @@ struct ScalarizeAssignments
     ModuleFacts facts(getOperation());
     for (auto assign : collect<hlfir::AssignOp>(getOperation())) {
       Entity lhs(assign.getLhs());
-      // One sweep cannot hold another; the second run of this pass gets those.
+      // The run after bufferization gets those that cannot be sweeps yet.
       if ((lhs.isArray() || assign.isAllocatableAssignment()) &&
-          !assign->getParentOfType<SweepOp>() &&
-          !assign->getParentOfType<hlfir::ElementalOp>() &&
-          !assign->getParentOfType<hlfir::EvaluateInMemoryOp>() &&
+          canHoldSweep(assign) &&
           facts.isPlainAssignment(lhs.getType(), assign.getRhs().getType()))
         Scalarizer(assign, facts).run();
     }

@@ -75,8 +75,7 @@ struct StoreExpressions : spruce::impl::StoreExpressionsBase<StoreExpressions> {
   void runOnOperation() override {
     ModuleFacts facts(getOperation());
     for (auto elemental : collect<hlfir::ElementalOp>(getOperation()))
-      if (!elemental->getParentOfType<SweepOp>() &&
-          !elemental->getParentOfType<hlfir::ElementalOp>() &&
+      if (canHoldSweep(elemental) &&
           facts.isPlainAssignment(elemental.getType(),
                                   elemental.getElementEntity().getType()))
         store(elemental);

@@ -101,10 +101,14 @@ public:
   hlfir::Entity valueOf(mlir::Value entity, mlir::ValueRange indices = {});
   /// The same, for an operation that may skip elements. With `repeats`, it may
   /// also use one many times.
-  hlfir::Entity viewOf(mlir::Value entity, mlir::ValueRange indices, bool repeats = false);
+  hlfir::Entity viewOf(mlir::Value entity, mlir::ValueRange indices,
+                       bool repeats = false);
   mlir::Value addressOf(mlir::Value variable);
   /// Whether an operand that may be an absent optional argument is present.
   mlir::Value isPresent(mlir::Value entity);
+  /// Calls `body` on `entities`, with each expression among them put in memory.
+  void withVariables(mlir::ValueRange entities,
+                     llvm::function_ref<void(mlir::ValueRange)> body);
   /// Intrinsic assignment of a scalar of a plain type, which may overlap.
   mlir::Operation *assign(mlir::Value value, mlir::Value variable);
   void moveBytes(mlir::Value to, mlir::Value from, mlir::Value count,
@@ -117,7 +121,9 @@ public:
   /// The vector of these few numbers.
   hlfir::ElementalOp makeList(mlir::Type exprType, mlir::ValueRange values);
   /// An array expression whose elements `fill` stores, in any order.
-  mlir::Value makeInMemory(mlir::Type exprType, mlir::ValueRange extents, llvm::StringRef reason, llvm::function_ref<void(hlfir::Entity)> fill);
+  mlir::Value makeInMemory(mlir::Type exprType, mlir::ValueRange extents,
+                           llvm::StringRef reason,
+                           llvm::function_ref<void(hlfir::Entity)> fill);
   SweepOp makeSweep(mlir::ValueRange extents, mlir::Value length,
                     ElementFunction value, ElementFunction address,
                     ElementFunction mask = nullptr);
@@ -153,6 +159,9 @@ void setReason(mlir::Operation *op, const llvm::Twine &reason);
 
 /// Marks the loops under `op` as seldom run, and not worth vector code.
 void markCold(mlir::Operation *op);
+
+/// Whether a sweep may take the place of `op`: none may end up inside another.
+bool canHoldSweep(mlir::Operation *op);
 
 /// Whether code in `op`'s module may call the routines of runtime/Embedded.
 bool canUseEmbeddedRoutines(mlir::Operation *op);

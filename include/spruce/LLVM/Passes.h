@@ -19,6 +19,13 @@ struct LinkEmbedded : llvm::PassInfoMixin<LinkEmbedded> {
   static bool isRequired() { return true; }
 };
 
+/// Keeps the vectorizer from gathers and scatters on AMD's processors, where
+/// they are slower than the scalar loads and stores that they replace.
+struct TuneTarget : llvm::PassInfoMixin<TuneTarget> {
+  llvm::PreservedAnalyses run(llvm::Module &module,
+                              llvm::ModuleAnalysisManager &analyses);
+};
+
 /// Tells the vectorizer of the functions in glibc's libmvec. LLVM's own table
 /// has only six of them, and none at 512 bits.
 struct VectorMath : llvm::PassInfoMixin<VectorMath> {

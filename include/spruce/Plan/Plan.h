@@ -86,8 +86,15 @@ struct GroupPlan {
   Guard guard;
   /// Extents that the guard must also find equal.
   llvm::SmallVector<std::pair<mlir::Value, mlir::Value>, 0> equalExtents;
-  /// Local arrays that nothing else uses, and that become scalars.
-  llvm::SmallVector<Root, 0> contracted;
+  /// Arrays whose element stays in a scalar throughout an iteration.
+  struct Held {
+    /// The first store to it, and the address in every access.
+    StatementAccess store;
+    llvm::DenseSet<mlir::Value> addresses;
+    /// Nothing else uses the array, so it is never loaded or stored.
+    bool isContracted;
+  };
+  llvm::SmallVector<Held, 0> held;
 };
 
 /// Lets tests force a plan wherever it is legal.

@@ -169,6 +169,61 @@ def PlaceTemporaries : ArrayPass<"spruce-place-temporaries"> {
   }];
 }
 
+def InlineFunctions : ArrayPass<"spruce-inline-functions"> {
+  let summary = "Inline small array-valued and operator functions";
+  let description = [{
+    Takes functions of this file that are one array assignment, or whose result
+    has allocatable components, so that their expressions fuse with the
+    caller's.
+  }];
+}
+
+def ForwardResults : ArrayPass<"spruce-forward-results"> {
+  let summary = "Fuse or move function results that have allocatable components";
+  let description = [{
+    The components of an inlined result become expressions. Any other result is
+    moved into the left side of its assignment.
+  }];
+}
+
+def PassSections : ArrayPass<"spruce-pass-sections"> {
+  let summary = "Pass a block of an array to an explicit-shape dummy without a copy";
+  let description = [{
+    The callee, if it is in this file, gets a twin that takes a descriptor. The
+    call goes there if the columns are contiguous and the shapes agree.
+  }];
+}
+
+def InlineArgumentCopies : ArrayPass<"spruce-inline-argument-copies"> {
+  let summary = "Turn copy-in and copy-out into sweeps";
+  let description = [{
+    They run only if the argument is not contiguous, and only in the direction
+    that its INTENT needs.
+  }];
+}
+
+def ExpandStrings : ArrayPass<"spruce-expand-strings"> {
+  let summary = "Make TRIM and the comparison of strings inline";
+  let description = [{
+    TRIM of a variable is a view of it, where the variable cannot change
+    meanwhile.
+  }];
+}
+
+def AssignConcatenations : ArrayPass<"spruce-assign-concatenations"> {
+  let summary = "Concatenate strings straight into the left side";
+  let description = [{
+    Only the first operand may overlap the left side.
+  }];
+}
+
+def InlineRounding : ArrayPass<"spruce-inline-rounding"> {
+  let summary = "Make NINT, FLOOR and CEILING inline";
+  let description = [{
+    They then vectorize, and call no library on any processor.
+  }];
+}
+
 def ReleaseStack : Pass<"spruce-release-stack"> {
   let summary = "Give back the stack that one trip of a loop takes";
   let description = [{
