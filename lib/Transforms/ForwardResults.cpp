@@ -200,15 +200,45 @@ bool Result::tryMove() {
   return true;
 }
 
+static bool isRecordResult(fir::AllocaOp storage, const ModuleFacts &facts) {
+  return storage.getBindcName() == ".result" &&
+         isa<fir::RecordType>(storage.getInType()) &&
+         facts.hasNoUserCode(storage.getInType());
+}
+
+/// In `a * (b + c)` the parentheses copy a result that nothing else can reach.
+static void dropCopy(hlfir::AsExprOp copy, const ModuleFacts &facts) {
+  auto result = copy.getVar().getDefiningOp<hlfir::DeclareOp>();
+  auto storage =
+      result ? result.getMemref().getDefiningOp<fir::AllocaOp>() : nullptr;
+  if (!storage || !isRecordResult(storage, facts) || copy.getMustFree() ||
+      !result->hasOneUse() || !copy->hasOneUse())
+    return;
+  auto argument = dyn_cast<hlfir::AssociateOp>(*copy->user_begin());
+  fir::CallOp destruction = findDestruction(storage);
+  if (!argument || !destruction)
+    return;
+  auto ends = llvm::to_vector(llvm::make_filter_range(
+      argument->getUsers(), llvm::IsaPred<hlfir::EndAssociateOp>));
+  if (ends.empty() || ends[0]->getBlock() != destruction->getBlock() ||
+      !ends[0]->isBeforeInBlock(destruction) || !llvm::all_equal(ends))
+    return;
+  ends[0]->erase();
+  argument.getBase().replaceAllUsesWith(result.getBase());
+  argument.getFirBase().replaceAllUsesWith(result.getBase());
+  argument.erase();
+  copy.erase();
+}
+
 namespace {
 struct ForwardResults : spruce::impl::ForwardResultsBase<ForwardResults> {
   void runOnOperation() override {
     ModuleFacts facts(getOperation());
+    for (auto copy : collect<hlfir::AsExprOp>(getOperation()))
+      dropCopy(copy, facts);
     SmallVector<std::pair<fir::AllocaOp, fir::CallOp>> results;
     for (auto storage : collect<fir::AllocaOp>(getOperation()))
-      if (storage.getBindcName() == ".result" &&
-          isa<fir::RecordType>(storage.getInType()) &&
-          facts.hasNoUserCode(storage.getInType()))
+      if (isRecordResult(storage, facts))
         if (fir::CallOp destruction = findDestruction(storage))
           results.push_back({storage, destruction});
     for (auto [storage, destruction] : results) {
