@@ -72,6 +72,20 @@ static bool followsPointer(Operation *op) {
            fir::isa_ref_type(op->getResult(0).getType())));
 }
 
+/// If `declare` is the result of an ENTRY and an internal procedure uses it,
+/// the result in whose storage it lies.
+static hlfir::DeclareOp getSharedResult(hlfir::DeclareOp declare) {
+  using Flags = fir::FortranVariableFlagsEnum;
+  if (!bitEnumContainsAny(declare.getFortranAttrs().value_or(Flags::None),
+                          Flags::internal_assoc))
+    return nullptr;
+  Value storage = declare.getMemref();
+  while (isa_and_nonnull<fir::ConvertOp, fir::BoxAddrOp, fir::UnboxCharOp>(
+      storage.getDefiningOp()))
+    storage = storage.getDefiningOp()->getOperand(0);
+  return storage.getDefiningOp<hlfir::DeclareOp>();
+}
+
 static bool isPureFunction(func::FuncOp procedure) {
   return procedure.getNumResults() != 0 &&
          fir::hasProcedureAttr<fir::FortranProcedureFlagsEnum::pure>(
@@ -121,6 +135,9 @@ void ModuleFacts::summarizeProcedures(ModuleOp module) {
       } else if (auto declare = dyn_cast<hlfir::DeclareOp>(op)) {
         if (declare.getStorage())
           equivalenced.insert(declare.getUniqName());
+        if (hlfir::DeclareOp primary = getSharedResult(declare))
+          equivalenced.insert_range(
+              ArrayRef{declare.getUniqNameAttr(), primary.getUniqNameAttr()});
       } else if (followsPointer(op)) {
         own.touched.pointees = own.written.pointees = true;
       }

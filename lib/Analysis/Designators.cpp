@@ -150,6 +150,9 @@ MemoryAnalysis::Designator MemoryAnalysis::traceDeclare(Operation *op) {
     root.name = declare.getUniqName();
   root.isTarget |= has(Flags::target);
   root.isCaptured |= has(Flags::internal_assoc | Flags::host_assoc);
+  // The results of a function's entries share storage, but not that flag.
+  root.isCaptured |=
+      !declare.getStorage() && facts.isEquivalenced(declare.getUniqName());
   root.isOptional |= has(Flags::optional);
   root.isConstant |= has(Flags::parameter);
   root.isVolatile |= has(Flags::fortran_volatile | Flags::asynchronous);

@@ -25,7 +25,8 @@ static void addAnything(SmallVectorImpl<Access> &list, Operation *op,
 static void addCaptured(SmallVectorImpl<Access> &list, Operation *op,
                         bool isWrite) {
   Root captured{Root::Kind::AnyCaptured};
-  captured.isCaptured = true;
+  // A pointer may be associated with one of them.
+  captured.isCaptured = captured.isTarget = true;
   addHidden(list, op, captured, isWrite);
 }
 
@@ -180,6 +181,12 @@ void MemoryAnalysis::addAccesses(Operation *op, SmallVectorImpl<Access> &list) {
   } else if (isa<hlfir::ApplyOp, hlfir::YieldElementOp, hlfir::AssociateOp,
                  hlfir::AsExprOp, YieldOp>(op)) {
     readOperands();
+  } else if (op->getNumRegions() != 0 &&
+             !isa<fir::FIROpsDialect, hlfir::hlfirDialect, SpruceDialect>(
+                 op->getDialect())) {
+    // A directive's region does not show all that it does: ATOMIC stores what
+    // it yields, and a barrier brings in the stores of other threads.
+    addAnything(list, op);
   } else if (op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() ||
              isa<hlfir::DeclareOp, hlfir::ParentComponentOp, fir::DummyScopeOp,
                  fir::AllocaOp, fir::AllocMemOp>(op)) {

@@ -11,6 +11,14 @@ using namespace mlir;
 using namespace spruce;
 using hlfir::Entity;
 
+static bool isAskedForShape(Operation *view) {
+  return llvm::any_of(view->getUsers(), [](Operation *user) {
+    return isa<fir::BoxDimsOp>(user) ||
+           (isa<hlfir::DeclareOp, fir::EmboxOp, fir::ConvertOp>(user) &&
+            isAskedForShape(user));
+  });
+}
+
 /// Whether `user` gives the same elements at the same subscripts as `array`.
 static bool isSameView(Operation *user, Value array) {
   if (!isa<hlfir::DeclareOp, fir::EmboxOp, fir::ConvertOp>(user) ||
@@ -29,7 +37,7 @@ static bool isSameView(Operation *user, Value array) {
     return !declare.getShape() ||
            (Entity(view).getRank() == 1 &&
             isa<fir::ShapeType>(declare.getShape().getType()) &&
-            llvm::none_of(user->getUsers(), llvm::IsaPred<fir::BoxDimsOp>));
+            !isAskedForShape(declare));
   auto embox = dyn_cast<fir::EmboxOp>(user);
   return !embox ||
          (!embox.getSlice() && isa<fir::ShapeType>(embox.getShape().getType()));

@@ -202,7 +202,7 @@ void StatementEmitter::emitEitherDirection() {
 
 Entity StatementEmitter::makeBuffer(ValueRange bufferExtents, StringRef kind) {
   StringRef condition =
-      plan.guard.empty() ? "" : ", if a run-time test finds that they do";
+      plan.guard.empty() ? "" : ", unless a run-time test rules that out";
   return builder.makeTemporary(
       Entity(statement.store.address).getFortranElementType(), bufferExtents,
       sweep.getLength(), kind + plan.reason + condition);

@@ -87,6 +87,15 @@ SweepOp GroupPlanner::findNext() {
   return nullptr;
 }
 
+static bool haveOneShape(const Operand &a, const Operand &b, unsigned rank,
+                         MemoryAnalysis &analysis) {
+  return a.isElementwise && b.isElementwise &&
+         llvm::all_of(llvm::seq(rank), [&](unsigned d) {
+           return analysis.getExtent(a.variable, d) ==
+                  analysis.getExtent(b.variable, d);
+         });
+}
+
 /// Statements gain from one loop only if they use an array in common. If both
 /// use all of it, their extents agree too, which the guard confirms.
 bool GroupPlanner::matchExtents(const Statement &next, GroupPlan &conditions) {
@@ -103,11 +112,7 @@ bool GroupPlanner::matchExtents(const Statement &next, GroupPlan &conditions) {
           !(use.getVariation() & place.getVariation()))
         continue;
       sharesArray = true;
-      sharesShape |= use.operand.isElementwise && place.operand.isElementwise &&
-                     llvm::all_of(llvm::seq(rank), [&](unsigned d) {
-                       return analysis.getExtent(use.operand.variable, d) ==
-                              analysis.getExtent(place.operand.variable, d);
-                     });
+      sharesShape |= haveOneShape(use.operand, place.operand, rank, analysis);
     }
 
   for (unsigned d = 0; d < rank; ++d) {
@@ -180,14 +185,27 @@ bool GroupPlanner::tryAdd(GroupPlan::Member member) {
   return true;
 }
 
+/// Whether all that is known of one access holds for the other. The same place
+/// is not enough: a view may use a short section at only some of the indices.
+static bool areAlike(const StatementAccess &a, const StatementAccess &b,
+                     unsigned rank, MemoryAnalysis &analysis) {
+  if (a.isWrite != b.isWrite || !a.hasSamePlaceAs(b))
+    return false;
+  for (auto [aStep, bStep] : llvm::zip(a.path, b.path))
+    for (auto [x, y] : llvm::zip(aStep.subscripts, bStep.subscripts))
+      if (x.least != y.least || x.greatest != y.greatest)
+        return false;
+  return a.operand.variable == b.operand.variable ||
+         haveOneShape(a.operand, b.operand, rank, analysis);
+}
+
 void GroupPlanner::record(const Statement &statement) {
   SweepOp sweep = statement.sweep;
   isOneToOne &= statement.isOneToOne;
   unmaskedCount += !sweep.isMasked();
   for (const StatementAccess &access : getAllAccesses(statement))
     if (llvm::none_of(places, [&](const StatementAccess &place) {
-          return place.isWrite == access.isWrite &&
-                 place.hasSamePlaceAs(access);
+          return areAlike(place, access, statement.extents.size(), analysis);
         }))
       places.push_back(access);
 }

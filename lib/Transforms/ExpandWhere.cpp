@@ -40,6 +40,12 @@ static bool canMask(Region &leaf, const ModuleFacts &facts) {
   });
 }
 
+/// Lowering gives a WHERE or ELSEWHERE the place of the statement before it,
+/// but gives its mask the right one.
+static Location getStatementLoc(Operation *op) {
+  return op->getRegion(0).front().back().getLoc();
+}
+
 static bool canExpand(hlfir::WhereOp where, const ModuleFacts &facts) {
   WalkResult walk =
       where.walk([&](hlfir::OrderedAssignmentTreeOpInterface node) {
@@ -192,7 +198,7 @@ void WhereExpander::expandAssignment(hlfir::RegionAssignOp assign,
 
 void WhereExpander::expandMask(Region &mask, std::optional<Interval> within,
                                int64_t ifTrue, int64_t ifFalse) {
-  builder.loc = mask.getParentOp()->getLoc();
+  builder.loc = getStatementLoc(mask.getParentOp());
   Entity condition = hoistValue(mask);
   if (!within) {
     extents = builder.extentsOf(condition);
@@ -274,7 +280,7 @@ struct ExpandWhere : spruce::impl::ExpandWhereBase<ExpandWhere> {
                  : canExpand(cast<hlfir::WhereOp>(root), facts))
         WhereExpander(root).run();
       else
-        tellDecision(root->getLoc(),
+        tellDecision(getStatementLoc(root),
                      "left to the general lowering: it is not an "
                      "intrinsic assignment of plain data");
     }

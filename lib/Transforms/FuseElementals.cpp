@@ -120,10 +120,20 @@ static void resolveShape(hlfir::ShapeOfOp inquiry) {
   inquiry.erase();
 }
 
+static void resolveExtent(hlfir::GetExtentOp inquiry) {
+  SmallVector<Value> extents = getShapeExtents(inquiry.getShape());
+  if (extents.empty())
+    return;
+  inquiry.replaceAllUsesWith(
+      CodeBuilder(inquiry).toIndex(extents[inquiry.getDim().getZExtValue()]));
+  inquiry.erase();
+}
+
 namespace {
 struct FuseElementals : spruce::impl::FuseElementalsBase<FuseElementals> {
   void runOnOperation() override {
     llvm::for_each(collect<hlfir::ShapeOfOp>(getOperation()), resolveShape);
+    llvm::for_each(collect<hlfir::GetExtentOp>(getOperation()), resolveExtent);
     ModuleFacts facts(getOperation());
     // Operands come first, so an expression is judged with all that it has
     // taken in.

@@ -31,6 +31,8 @@ replace(Operation *op, Value real,
       !(type.isSignlessInteger(32) || type.isSignlessInteger(64)))
     return;
   CodeBuilder builder(op);
+  // Contracted with a product, the subtraction would see it unrounded.
+  builder.setFastMathFlags(arith::FastMathFlags::none);
   Value whole = builder.make<arith::FPToSIOp>(type, real);
   Value dropped = builder.make<arith::SubFOp>(
       real, builder.make<arith::SIToFPOp>(real.getType(), whole));

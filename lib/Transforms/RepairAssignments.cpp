@@ -53,12 +53,38 @@ static void dropParentheses(hlfir::NoReassocOp parentheses) {
   parentheses.erase();
 }
 
+/// Flang would load the DIM of a shift even if it is absent.
+static void allowAbsentDim(Value dim) {
+  auto load = dim ? dim.getDefiningOp<fir::LoadOp>() : nullptr;
+  if (!load)
+    return;
+  // A null pointer and an unallocated variable are absent too.
+  Value address = load.getMemref();
+  auto variable = address.getDefiningOp<fir::FortranVariableOpInterface>();
+  if (!address.getDefiningOp<fir::BoxAddrOp>() &&
+      !(variable && variable.isOptional()))
+    return;
+  CodeBuilder builder(load);
+  load.replaceAllUsesWith(builder.choose(
+      builder.genIsNotNullAddr(builder.loc, address), load.getType(),
+      [&] { return Values{builder.make<fir::LoadOp>(address)}; },
+      [&] {
+        return Values{
+            builder.createIntegerConstant(builder.loc, load.getType(), 1)};
+      })[0]);
+  load.erase();
+}
+
 namespace {
 struct RepairAssignments
     : spruce::impl::RepairAssignmentsBase<RepairAssignments> {
   void runOnOperation() override {
     llvm::for_each(collect<hlfir::NoReassocOp>(getOperation()),
                    dropParentheses);
+    for (auto shift : collect<hlfir::CShiftOp>(getOperation()))
+      allowAbsentDim(shift.getDim());
+    for (auto shift : collect<hlfir::EOShiftOp>(getOperation()))
+      allowAbsentDim(shift.getDim());
     ModuleFacts facts(getOperation());
     for (auto assign : collect<hlfir::AssignOp>(getOperation())) {
       if (assign.isAllocatableAssignment())
