@@ -5,7 +5,7 @@ LLVM ?= /usr/lib/llvm-22
 
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 
-.PHONY: build run test test-long bench lint format clean
+.PHONY: build run test test-long bench lint docs format clean
 
 build: $(BUILD)/build.ninja
 	@scripts/install-packages build
@@ -35,6 +35,9 @@ test-long: build
 lint: build
 	@scripts/install-packages lint
 	scripts/lint $(BUILD)
+
+docs: build
+	$(BUILD)/bin/spruce --help=markdown > docs/options.md
 
 format:
 	@scripts/install-packages lint

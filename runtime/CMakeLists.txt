@@ -1,4 +1,4 @@
-# The libraries that programs with target regions link. They use none of LLVM's.
+# The libraries that programs link. They use none of LLVM's.
 function(add_spruce_runtime name)
   add_library(${name} STATIC ${ARGN})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/include)
@@ -21,3 +21,10 @@ add_spruce_runtime(spruce_cpu_device
   device/InitialThreads.cpp)
 # Its stand-ins for libomp's routines must not be seen outside the image.
 set_target_properties(spruce_cpu_device PROPERTIES CXX_VISIBILITY_PRESET hidden)
+
+add_spruce_runtime(spruce_backtrace Backtrace.cpp)
+# libbacktrace comes with GCC, and its header lies among GCC's own.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libbacktrace.a
+  OUTPUT_VARIABLE libbacktrace OUTPUT_STRIP_TRAILING_WHITESPACE)
+cmake_path(GET libbacktrace PARENT_PATH gcc_folder)
+target_compile_options(spruce_backtrace PRIVATE "SHELL:-idirafter ${gcc_folder}/include")

@@ -1,13 +1,21 @@
 add_spruce_library(SpruceDriver
   SOURCES
     CodeGenPipeline.cpp
+    Dependencies.cpp
     Diagnostics.cpp
     Driver.cpp
     Frontend.cpp
+    LLVMOptions.cpp
+    Nesting.cpp
     Offload.cpp
     OpenMPPipeline.cpp
+    OptionActions.cpp
+    OptionReference.cpp
+    OptionTable.cpp
     Options.cpp
     Pipeline.cpp
+    Sources.cpp
+    Warnings.cpp
   LINK
     SpruceABI
     SpruceLLVM
@@ -16,7 +24,7 @@ add_spruce_library(SpruceDriver
     flangFrontend
     clang-cpp)
 
-set_source_files_properties(Driver.cpp Frontend.cpp PROPERTIES
+set_source_files_properties(Driver.cpp Frontend.cpp Sources.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS
     "SPRUCE_LLVM_PREFIX=\"${LLVM_INSTALL_PREFIX}\";SPRUCE_VERSION=\"${PROJECT_VERSION}\"")
@@ -24,6 +32,13 @@ set_source_files_properties(Driver.cpp Frontend.cpp PROPERTIES
 # Objects, not an archive: the linker must meet these definitions before it
 # looks for them in Flang's libraries.
 add_library(SpruceSeam OBJECT
-  Seam/PassPipelines.cpp)
+  Seam/PassPipelines.cpp
+  Seam/Prescan.cpp)
 target_link_libraries(SpruceSeam PUBLIC SpruceDriver)
 target_precompile_headers(SpruceSeam REUSE_FROM SprucePrecompiled)
+
+set(prescan _ZN7Fortran6parser7Parsing7PrescanERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEENS0_7OptionsE)
+set_source_files_properties(Seam/Prescan.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_DEFINITIONS "SPRUCE_PRESCAN=\"${prescan}\"")
+target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${prescan})

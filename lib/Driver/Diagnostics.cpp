@@ -1,4 +1,4 @@
-//===- Diagnostics.cpp - Print the passes' messages -----------------------===//
+//===- Diagnostics.cpp - Messages from Spruce's passes --------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -6,20 +6,31 @@
 
 #include "spruce/Driver/Diagnostics.h"
 #include "mlir/IR/Diagnostics.h"
-#include "spruce/Emit/CodeBuilder.h"
+#include "spruce/Driver/Options.h"
 
 using namespace mlir;
+using namespace spruce;
+
+static std::vector<Remark> recorded;
+
+ArrayRef<Remark> spruce::getRecordedRemarks() { return recorded; }
 
 void spruce::printOwnDiagnostics(MLIRContext &context, const Options &options) {
   context.getDiagEngine().registerHandler([&options](Diagnostic &diagnostic) {
     std::string message = diagnostic.str();
-    bool isRemark = StringRef(message).ends_with(remarkTag);
-    if (!isRemark && !StringRef(message).ends_with("[-Warray-temporaries]"))
+    auto [text, option] = StringRef(message).rsplit(" [-");
+    bool isRemark = option.consume_front("Rpass=");
+    if (!option.consume_back("]") || (!isRemark && !option.starts_with("W")))
       return failure();
-    if (isRemark && !options.remarkOnArrays)
+
+    auto place = diagnostic.getLocation()->findInstanceOf<FileLineColLoc>();
+    if (isRemark && place && options.recordsRemarks)
+      recorded.push_back({option.str(), text.str(), place.getFilename().str(),
+                          place.getLine(), place.getColumn()});
+    if (isRemark && !options.showsRemarks(option))
       return success();
 
-    if (auto place = diagnostic.getLocation()->findInstanceOf<FileLineColLoc>())
+    if (place)
       llvm::errs() << place.getFilename().strref() << ':' << place.getLine()
                    << ':' << place.getColumn() << ": ";
     bool isError = diagnostic.getSeverity() == DiagnosticSeverity::Error;

@@ -14,19 +14,25 @@
 #include "spruce/Driver/Offload.h"
 #include "spruce/Driver/Options.h"
 #include "clang/Basic/Diagnostic.h"
+#include "clang/Basic/DiagnosticDriver.h"
 #include "clang/Basic/DiagnosticOptions.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Driver.h"
 #include "clang/Driver/Job.h"
 #include "clang/Driver/ToolChain.h"
+#include "clang/Options/Options.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/WithColor.h"
+#include "llvm/Support/thread.h"
 #include "llvm/TargetParser/Host.h"
 
+#include <csignal>
 #include <cstdlib>
 
 using namespace spruce;
@@ -46,17 +52,50 @@ static void takeOverFrontendJobs(clang::driver::Compilation &compilation,
   }
 }
 
+static constexpr char howToReport[] =
+    "This is a fault in Spruce. Please report it to Spruce's issue tracker, "
+    "with the source file, the command line and the output of `spruce "
+    "--version`.\n";
+
+static int reportError(llvm::Error error) {
+  llvm::WithColor::error(llvm::errs(), "spruce") << std::move(error) << '\n';
+  return 1;
+}
+
+/// Adds to the link of a program the library that prints backtraces. A main
+/// program refers to it weakly, so that its object can be linked without.
+static void linkBacktraces(clang::driver::Compilation &compilation,
+                           llvm::StringRef libraries) {
+  const llvm::Triple &target = compilation.getDefaultToolChain().getTriple();
+  llvm::Triple host(llvm::sys::getProcessTriple());
+  if (target.getArch() != host.getArch() || target.getOS() != host.getOS() ||
+      compilation.getArgs().hasArg(clang::options::OPT_shared,
+                                   clang::options::OPT_r))
+    return;
+  for (clang::driver::Command &job : compilation.getJobs()) {
+    llvm::opt::ArgStringList arguments = job.getArguments();
+    auto *runtime =
+        llvm::find(arguments, llvm::StringRef("-lflang_rt.runtime"));
+    if (runtime == arguments.end())
+      continue;
+    arguments.insert(runtime, {"--undefined=__spruce_catch_signals",
+                               compilation.getArgs().MakeArgString(
+                                   libraries + "/libspruce_backtrace.a"),
+                               "-lbacktrace"});
+    job.replaceArguments(arguments);
+  }
+}
+
+/// The library removes the outputs of a job that fails.
 static int runJobs(clang::driver::Driver &driver,
                    clang::driver::Compilation &compilation) {
   llvm::SmallVector<std::pair<int, const clang::driver::Command *>> failures;
   int status = driver.ExecuteCompilation(compilation, failures);
   // A job that a signal ended has a negative status.
-  if (!failures.empty())
-    return std::max(failures.front().first, 1);
-  return status;
+  return failures.empty() ? status : std::max(failures.front().first, 1);
 }
 
-static int compileAndLink(const char *argv0,
+static int compileAndLink(const std::string &self, llvm::StringRef libraries,
                           llvm::ArrayRef<const char *> arguments,
                           llvm::ArrayRef<const char *> ownOptions) {
   clang::DiagnosticOptions diagnosticOptions;
@@ -67,6 +106,10 @@ static int compileAndLink(const char *argv0,
   clang::DiagnosticsEngine diagnostics(clang::DiagnosticIDs::create(),
                                        diagnosticOptions, &printer,
                                        /*ShouldOwnClient=*/false);
+  // Builds for gfortran pass one set of options to every step.
+  for (auto warning :
+       {clang::diag::warn_drv_unused_argument, clang::diag::warn_drv_unused_x})
+    diagnostics.setSeverity(warning, clang::diag::Severity::Ignored, {});
 
   // From Flang's path the library finds the runtime and the other tools.
   const char *flang = SPRUCE_LLVM_PREFIX "/bin/flang";
@@ -78,23 +121,47 @@ static int compileAndLink(const char *argv0,
   llvm::SmallVector<const char *> commandLine = {flang};
   commandLine.append(arguments.begin(), arguments.end());
 
-  auto isGiven = [&](llvm::StringRef option) {
-    return llvm::is_contained(arguments, option);
-  };
-  if (isGiven("--version"))
+  if (llvm::is_contained(arguments, llvm::StringRef("--version")))
     llvm::outs() << "Spruce " SPRUCE_VERSION ", built on ";
   std::unique_ptr<clang::driver::Compilation> compilation(
       driver.BuildCompilation(commandLine));
-  if (isGiven("--help") || isGiven("-help"))
-    printOwnOptions(llvm::outs());
   if (!compilation || compilation->containsError())
     return 1;
 
-  std::string self = llvm::sys::fs::getMainExecutable(
-      argv0, reinterpret_cast<void *>(&runDriver));
   takeOverFrontendJobs(*compilation, self.c_str(), ownOptions);
   linkOffloadRuntime(*compilation, self);
+  linkBacktraces(*compilation, libraries);
   return runJobs(driver, *compilation);
+}
+
+static int answerQuery(llvm::StringRef query, llvm::StringRef libraries) {
+  if (query == "search-dirs")
+    llvm::outs() << "programs: =" SPRUCE_LLVM_PREFIX "/bin\nlibraries: ="
+                 << libraries << "/spruce:" SPRUCE_LLVM_PREFIX "/lib\n";
+  else
+    printOptionReference(llvm::outs(),
+                         query == "markdown" ? ReferenceFormat::Markdown
+                         : query == "man"    ? ReferenceFormat::Man
+                                             : ReferenceFormat::Text);
+  return 0;
+}
+
+/// The front end recurses on long and on nested expressions, and needs far more
+/// stack than a process is given.
+static int runFrontendOnLargeStack(llvm::ArrayRef<const char *> arguments,
+                                   const char *argv0) {
+  constexpr unsigned stackBytes = 512 << 20;
+  llvm::setBugReportMsg(howToReport);
+  int status = 1;
+  llvm::thread(std::optional(stackBytes), [&] {
+    // A handler for the overflow of this stack needs another.
+    std::vector<char> spare(1 << 18);
+    stack_t signalStack = {spare.data(), 0, spare.size()};
+    sigaltstack(&signalStack, nullptr);
+    llvm::PrettyStackTraceString doing("Compiling Fortran");
+    status = runFrontend(arguments, argv0);
+  }).join();
+  return status;
 }
 
 int spruce::runDriver(llvm::ArrayRef<const char *> commandLine) {
@@ -103,19 +170,30 @@ int spruce::runDriver(llvm::ArrayRef<const char *> commandLine) {
   llvm::BumpPtrAllocator allocator;
   llvm::cl::ExpansionContext responseFiles(allocator,
                                            llvm::cl::TokenizeGNUCommandLine);
-  if (llvm::Error error = responseFiles.expandResponseFiles(arguments)) {
-    llvm::WithColor::error(llvm::errs(), "spruce") << std::move(error) << '\n';
-    return 1;
-  }
+  if (llvm::Error error = responseFiles.expandResponseFiles(arguments))
+    return reportError(std::move(error));
 
-  if (!arguments.empty() && llvm::StringRef(arguments.front()) == "-fc1") {
-    takeOwnOptions(arguments, getOptions());
-    return runFrontend(llvm::ArrayRef(arguments).drop_front(), argv0);
-  }
+  bool isFrontend =
+      !arguments.empty() && llvm::StringRef(arguments.front()) == "-fc1";
+  if (isFrontend)
+    arguments.erase(arguments.begin());
+  llvm::StringSaver strings(allocator);
+  auto own = takeOwnOptions(arguments, getOptions(), strings);
+  if (!own)
+    return reportError(own.takeError());
+  if (isFrontend)
+    return runFrontendOnLargeStack(arguments, argv0);
+
+  std::string self = llvm::sys::fs::getMainExecutable(
+      argv0, reinterpret_cast<void *>(&runDriver));
+  namespace path = llvm::sys::path;
+  std::string libraries =
+      (path::parent_path(path::parent_path(self)) + "/lib").str();
+  if (!getOptions().query.empty())
+    return answerQuery(getOptions().query, libraries);
 
   // The front end takes COMPILER_OPTIONS() from this variable.
   llvm::SmallVector<llvm::StringRef> words(commandLine);
   setenv("FLANG_COMPILER_OPTIONS_STRING", llvm::join(words, " ").c_str(), 1);
-  llvm::SmallVector<const char *> own = takeOwnOptions(arguments, getOptions());
-  return compileAndLink(argv0, arguments, own);
+  return compileAndLink(self, libraries, arguments, *own);
 }

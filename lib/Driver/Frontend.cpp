@@ -8,42 +8,199 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "OptionTable.h"
 #include "flang/Frontend/CompilerInstance.h"
 #include "flang/Frontend/CompilerInvocation.h"
 #include "flang/Frontend/TextDiagnosticBuffer.h"
 #include "flang/FrontendTool/Utils.h"
+#include "flang/Parser/parsing.h"
 #include "spruce/ABI/Target.h"
+#include "spruce/Driver/Dependencies.h"
 #include "spruce/Driver/Driver.h"
+#include "spruce/Driver/LLVMOptions.h"
 #include "spruce/Driver/Offload.h"
-#include "spruce/Driver/Options.h"
+#include "spruce/Driver/Sources.h"
 #include "spruce/LLVM/Passes.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/TargetSelect.h"
 
 using namespace spruce;
-using Fortran::frontend::CodeGenOptions;
-using Fortran::frontend::CompilerInvocation;
+using namespace Fortran::frontend;
+using llvm::Error;
+using llvm::StringRef;
 
-static bool selects(const CodeGenOptions::OptRemark &remarks,
-                    llvm::StringRef pass) {
+static bool selects(const CodeGenOptions::OptRemark &remarks, StringRef pass) {
   return remarks.Kind == CodeGenOptions::RemarkKind::RK_Enabled ||
          remarks.patternMatches(pass);
 }
 
-/// Passes on what each side's options mean for the other.
-static void exchangeOptions(CompilerInvocation &invocation, Options &options) {
-  // The front end itself only looks beside the running executable.
-  invocation.getFortranOpts().intrinsicModuleDirectories.push_back(
-      SPRUCE_LLVM_PREFIX "/include/flang");
-  // For omp_lib.h.
-  invocation.getPreprocessorOpts().searchDirectoriesFromIntrModPath.push_back(
-      SPRUCE_LLVM_PREFIX "/include/flang");
+static Error applyWarningOptions(CompilerInvocation &invocation,
+                                 Options &options) {
+  Fortran::common::LanguageFeatureControl &features =
+      invocation.getFrontendOpts().features;
+  if (options.strictStandard) {
+    invocation.setEnableConformanceChecks();
+    features.WarnOnAllNonstandard();
+  }
+  for (const Options::Warning &warning : options.warnings)
+    for (StringRef name : getFrontendWarnings(warning.name))
+      if (!features.EnableWarning((warning.isOn ? "" : "no-") + name.str()) &&
+          warning.isOn && !isKnownWarning(name))
+        return llvm::createStringError("unknown warning option '-W" + name +
+                                       "'");
+  if (invocation.getDisableWarnings()) {
+    features.DisableAllWarnings();
+    options.warnings.clear();
+  }
+  if (options.maxErrors)
+    invocation.setMaxErrors(options.maxErrors);
+  // The front end can only make errors of all its warnings or of none.
+  invocation.setWarnAsErr(
+      options.warningsAreErrors &&
+      llvm::all_of(options.errors, [](auto &error) { return error.isOn; }));
+  return Error::success();
+}
 
-  options.remarkOnArrays =
-      selects(invocation.getCodeGenOpts().OptimizationRemark, "spruce-array");
-  options.abiName = invocation.getTargetOpts().abi;
-  options.warningsAreErrors = invocation.getWarnAsErr();
-  if (invocation.getDisableWarnings())
-    options.warnArrayTemporaries = false;
+/// The front end does not know all the suffixes that gfortran does.
+static void applySuffix(CompilerInvocation &invocation, StringRef file) {
+  StringRef suffix = llvm::sys::path::extension(file);
+  FortranForm &form = invocation.getFrontendOpts().fortranForm;
+  if (form == FortranForm::Unknown &&
+      llvm::is_contained({".ftn", ".f77"}, suffix.lower()))
+    form = FortranForm::FixedForm;
+  PPMacrosFlag &macros = invocation.getPreprocessorOpts().macrosFlag;
+  if (macros == PPMacrosFlag::Unknown && suffix.starts_with(".F"))
+    macros = PPMacrosFlag::Include;
+}
+
+/// Passes on what each side's options mean for the other.
+static Error exchangeOptions(CompilerInvocation &invocation, Options &options) {
+  // Flang carries on after a failed pass, and would bury this message.
+  TargetOptions &target = invocation.getTargetOpts();
+  llvm::Triple triple(target.triple);
+  if (Error error = spruce::abi::checkTarget(triple))
+    return error;
+  if (triple.isX86())
+    llvm::append_range(target.featuresAsWritten, options.x86Features);
+  else if (!options.x86Features.empty() && !triple.isGPU())
+    return llvm::createStringError("target '" + target.triple +
+                                   "' has no feature '" +
+                                   options.x86Features.front().substr(1) + "'");
+  options.abiName = target.abi;
+
+  // The front end itself only looks beside the running executable.
+  const char *intrinsic = SPRUCE_LLVM_PREFIX "/include/flang";
+  PreprocessorOptions &preprocessor = invocation.getPreprocessorOpts();
+  llvm::append_range(preprocessor.searchDirectoriesFromDashI,
+                     options.systemFolders);
+  options.systemFolders.push_back(intrinsic);
+  invocation.getFortranOpts().intrinsicModuleDirectories.push_back(intrinsic);
+  // For omp_lib.h.
+  preprocessor.searchDirectoriesFromIntrModPath.push_back(intrinsic);
+  for (const FrontendInputFile &input : invocation.getFrontendOpts().inputs)
+    applySuffix(invocation, input.getFile());
+
+  const CodeGenOptions &codeGen = invocation.getCodeGenOpts();
+  options.recordsRemarks = !codeGen.OptRecordFile.empty();
+  options.showsRemarks = [&codeGen](StringRef pass) {
+    return selects(codeGen.OptimizationRemark, pass);
+  };
+  return applyWarningOptions(invocation, options);
+}
+
+namespace {
+struct ApplyOptions : llvm::PassInfoMixin<ApplyOptions> {
+  CompilerInstance *compiler;
+
+  llvm::PreservedAnalyses run(llvm::Module &module,
+                              llvm::ModuleAnalysisManager &) {
+    const Options &options = getOptions();
+    llvm::TargetOptions &target = compiler->getTargetMachine().Options;
+    target.FunctionSections = options.functionSections;
+    target.DataSections = options.dataSections;
+    recordRemarks(module);
+    applyOptions(module, options,
+                 options.prefixMaps.empty()
+                     ? std::vector<std::string>()
+                     : listFiles(compiler->getAllSources()));
+    return llvm::PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+} // namespace
+
+static Error addOwnPlugin(CompilerInstance &compiler) {
+  const CodeGenOptions &codeGen = compiler.getInvocation().getCodeGenOpts();
+  bool usesVectorMath =
+      getOptions().vectorMath && codeGen.OptimizationLevel > 2 &&
+      codeGen.getVecLib() == llvm::driver::VectorLibrary::NoLibrary;
+  llvm::Expected<llvm::PassPlugin> plugin =
+      loadOwnPlugin(usesVectorMath, [&](llvm::ModulePassManager &passes) {
+        passes.addPass(ApplyOptions{{}, &compiler});
+      });
+  if (!plugin)
+    return plugin.takeError();
+  compiler.addPassPlugin(std::make_unique<llvm::PassPlugin>(*plugin));
+  return Error::success();
+}
+
+/// The results of semantic analysis, if the job went that far.
+static Fortran::semantics::SemanticsContext *
+getSemantics(CompilerInstance &compiler) {
+  const FrontendOptions &job = compiler.getFrontendOpts();
+  bool analyzes = llvm::is_contained(
+      {ParseSyntaxOnly, EmitObj, EmitAssembly, EmitLLVM, EmitLLVMBitcode},
+      job.programAction);
+  return analyzes && compiler.getParsing().parseTree()
+             ? &compiler.getSemanticsContext()
+             : nullptr;
+}
+
+/// Fails if the front end gave a warning that is to be an error.
+static Error promoteWarnings(CompilerInstance &compiler) {
+  const auto &features = compiler.getFrontendOpts().features;
+  std::vector<Fortran::parser::Messages *> lists = {
+      &compiler.getParsing().messages()};
+  if (auto *semantics = getSemantics(compiler))
+    lists.push_back(&semantics->messages());
+  for (Fortran::parser::Messages *list : lists)
+    for (const Fortran::parser::Message &message : list->messages()) {
+      StringRef name;
+      if (auto usage = message.usageWarning())
+        name = features.getDefaultCliSpelling(*usage);
+      else if (auto extension = message.languageFeature())
+        name = features.getDefaultCliSpelling(*extension);
+      if (Fortran::parser::IsWarningSeverity(message.severity()) &&
+          getOptions().isError(name))
+        return llvm::createStringError(
+            "a warning is treated as an error" +
+            (name.empty() ? "" : " [-Werror=" + name.str() + "]"));
+    }
+  return Error::success();
+}
+
+static Error listDependencies(CompilerInstance &compiler) {
+  std::vector<std::string> read = listFiles(compiler.getAllSources()), written;
+  // Under -save-temps, later jobs read what the first one wrote.
+  if (read.empty() || StringRef(read.front()).ends_with(".i"))
+    return Error::success();
+  auto addModules = [&](const Fortran::semantics::Scope &parent,
+                        const std::string &prefix, auto &addInner) -> void {
+    for (const Fortran::semantics::Scope &scope : parent.children()) {
+      if (!scope.IsModule() && !scope.IsSubmodule())
+        continue;
+      std::string name = scope.symbol()->name().ToString();
+      if (!scope.IsModuleFile())
+        written.push_back(compiler.getInvocation().getModuleDir() + "/" +
+                          prefix + name +
+                          compiler.getInvocation().getModuleFileSuffix());
+      addInner(scope, prefix.empty() ? name + "-" : prefix, addInner);
+    }
+  };
+  if (auto *semantics = getSemantics(compiler))
+    addModules(semantics->globalScope(), "", addModules);
+  return writeDependencies(getOptions(), read, written);
 }
 
 int spruce::runFrontend(llvm::ArrayRef<const char *> arguments,
@@ -54,12 +211,12 @@ int spruce::runFrontend(llvm::ArrayRef<const char *> arguments,
   llvm::InitializeAllAsmParsers();
 
   // How messages look depends on the options, so those about the options wait.
-  Fortran::frontend::TextDiagnosticBuffer optionMessages;
+  TextDiagnosticBuffer optionMessages;
   clang::DiagnosticOptions defaults;
   clang::DiagnosticsEngine optionDiagnostics(clang::DiagnosticIDs::create(),
                                              defaults, &optionMessages,
                                              /*ShouldOwnClient=*/false);
-  Fortran::frontend::CompilerInstance compiler;
+  CompilerInstance compiler;
   compiler.createDiagnostics();
   llvm::SmallVector<const char *> adapted(arguments);
   bool useDefaultOpenMP = adaptOpenMPArguments(adapted);
@@ -68,27 +225,26 @@ int spruce::runFrontend(llvm::ArrayRef<const char *> arguments,
   optionMessages.flushDiagnostics(compiler.getDiagnostics());
   if (!understood)
     return 1;
+  if (useDefaultOpenMP)
+    compiler.getInvocation().getLangOpts().OpenMPVersion = defaultOpenMPVersion;
 
-  // Flang carries on after a failed pass, and would bury this message.
-  llvm::Triple triple(compiler.getInvocation().getTargetOpts().triple);
-  if (llvm::Error error = spruce::abi::checkTarget(triple)) {
+  auto succeeds = [&](Error error) {
+    if (!error)
+      return true;
     clang::DiagnosticsEngine &diagnostics = compiler.getDiagnostics();
     diagnostics.Report(
         diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error, "%0"))
         << llvm::toString(std::move(error));
-    return 1;
-  }
-
-  if (useDefaultOpenMP)
-    compiler.getInvocation().getLangOpts().OpenMPVersion = defaultOpenMPVersion;
-  exchangeOptions(compiler.getInvocation(), getOptions());
-  const CodeGenOptions &codeGen = compiler.getInvocation().getCodeGenOpts();
-  bool usesVectorMath =
-      getOptions().vectorMath && codeGen.OptimizationLevel > 2 &&
-      codeGen.getVecLib() == llvm::driver::VectorLibrary::NoLibrary;
-  compiler.addPassPlugin(std::make_unique<llvm::PassPlugin>(
-      llvm::ExitOnError("spruce: ")(loadOwnPlugin(usesVectorMath))));
-  bool succeeded = Fortran::frontend::executeCompilerInvocation(&compiler);
+    return false;
+  };
+  Options &options = getOptions();
+  bool succeeded =
+      succeeds(exchangeOptions(compiler.getInvocation(), options)) &&
+      succeeds(addOwnPlugin(compiler)) &&
+      executeCompilerInvocation(&compiler) &&
+      succeeds(promoteWarnings(compiler)) &&
+      (!options.dependencies.isWanted || isDeviceJob() ||
+       succeeds(listDependencies(compiler)));
   compiler.clearOutputFiles(/*eraseFiles=*/!succeeded);
   return succeeded ? 0 : 1;
 }

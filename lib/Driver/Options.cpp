@@ -1,60 +1,170 @@
-//===- Options.cpp - Options that Flang does not have ---------------------===//
+//===- Options.cpp - Read the command line by the option table ------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "spruce/Driver/Options.h"
 #include "clang/Options/Options.h"
+#include "OptionTable.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Option/OptTable.h"
-#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
+using namespace llvm;
 using namespace spruce;
 
+/// On the command line of a front-end job, what follows this is Flang's.
+static constexpr StringLiteral endOfOwnOptions = "-fspruce-end";
+
 namespace {
-struct OwnOption {
-  /// A spelling that ends in `=` takes a value.
-  llvm::StringLiteral spelling;
-  /// Empty for an option that `--help` leaves out.
-  llvm::StringLiteral help;
-  void (*apply)(Options &options, llvm::StringRef value);
+struct Match {
+  const OptionRow *row = nullptr;
+  bool isRefused = false, isOn = true, needsNextArgument = false;
+  StringRef value;
+  size_t fixedLength = 0;
 };
 } // namespace
 
-template <bool Options::*flag, bool value>
-static void set(Options &options, llvm::StringRef) {
-  options.*flag = value;
+static std::optional<Match> matchSpelling(StringRef spelling,
+                                          StringRef argument) {
+  Match match;
+  bool hasValue = spelling.ends_with(">");
+  StringRef fixed = spelling.split('<').first;
+  bool mayBeSeparate = fixed.consume_back(" ");
+  auto [prefix, name] = fixed.split("[no-]");
+  match.value = argument;
+  if (!match.value.consume_front(prefix))
+    return std::nullopt;
+  match.isOn = name.empty() || !match.value.consume_front("no-");
+  if (!match.value.consume_front(name) || (!hasValue && !match.value.empty()))
+    return std::nullopt;
+  match.needsNextArgument = mayBeSeparate && match.value.empty();
+  match.fixedLength = argument.size() - match.value.size();
+  return match;
 }
 
-static constexpr OwnOption ownOptions[] = {
-    {"-Warray-temporaries", "Warn of each array temporary, with its reason",
-     set<&Options::warnArrayTemporaries, true>},
-    {"-Wno-array-temporaries", "", set<&Options::warnArrayTemporaries, false>},
-    {"-fordered-reductions", "Keep source order in SUM and its kin at -O3",
-     set<&Options::orderedReductions, true>},
-    {"-fno-ordered-reductions", "", set<&Options::orderedReductions, false>},
-    {"-fexternal-blas", "Send large matrix products to the BLAS that is linked",
-     set<&Options::externalBlas, true>},
-    {"-fno-external-blas", "", set<&Options::externalBlas, false>},
-    {"-fveclib=none", "Call no vector math library at -O3",
-     set<&Options::vectorMath, false>},
-    {"-fspruce-array-plan=", "",
-     [](Options &options, llvm::StringRef value) {
-       options.arrayPlan = value.str();
-     }},
-};
-
-static bool applyOwnOption(llvm::StringRef argument, Options &options) {
-  for (const OwnOption &option : ownOptions) {
-    llvm::StringRef value = argument;
-    if (value.consume_front(option.spelling) &&
-        (value.empty() || option.spelling.ends_with("="))) {
-      option.apply(options, value);
-      return true;
+static Match findRow(StringRef argument) {
+  Match best;
+  for (const OptionSection &section : getOptionTable()) {
+    if (section.kind == OptionSection::Borrowed)
+      continue;
+    for (const OptionRow &row : section.rows) {
+      // Such a row only names warnings, for `-W<name>`.
+      if (!row.apply && row.spellings.starts_with("-W"))
+        continue;
+      for (StringRef spelling : split(row.spellings, ", ")) {
+        std::optional<Match> match = matchSpelling(spelling, argument);
+        if (!match || match->fixedLength <= best.fixedLength)
+          continue;
+        best = *match;
+        best.row = &row;
+        best.isRefused = section.kind == OptionSection::Refused;
+      }
     }
   }
-  return false;
+  return best;
+}
+
+/// Flang's driver would take these files for objects.
+static bool hasRareFortranSuffix(StringRef file) {
+  std::string suffix = sys::path::extension(file).lower();
+  return is_contained({".ftn", ".f77", ".f18", ".f23", ".fii"}, suffix);
+}
+
+namespace {
+class Parser {
+public:
+  Parser(ArrayRef<const char *> arguments, Options &options,
+         StringSaver &strings)
+      : arguments(arguments), list(arguments.begin(), arguments.end()),
+        options(options), strings(strings) {}
+
+  Error run();
+
+  SmallVector<const char *> own, others;
+
+private:
+  Expected<bool> takeOwnOption();
+  void takeOtherArgument();
+
+  ArrayRef<const char *> arguments;
+  opt::InputArgList list;
+  Options &options;
+  StringSaver &strings;
+  unsigned next = 0;
+  bool isLanguageGiven = false;
+};
+} // namespace
+
+Expected<bool> Parser::takeOwnOption() {
+  StringRef argument = arguments[next];
+  Match match = findRow(argument);
+  if (!match.row)
+    return false;
+  if (match.isRefused)
+    return createStringError("option '" + argument + "' is not implemented. " +
+                             match.row->help);
+  unsigned count = match.needsNextArgument ? 2 : 1;
+  if (next + count > arguments.size())
+    return createStringError("option '" + argument + "' needs a value");
+
+  OptionUse use{options, count == 2 ? arguments[next + 1] : match.value,
+                match.isOn};
+  if (match.row->apply)
+    match.row->apply(use);
+  if (use.isDeclined)
+    return false;
+  if (!use.expected.empty())
+    return createStringError("invalid value in '" + argument + "': expected " +
+                             use.expected);
+  append_range(own, arguments.slice(next, count));
+  for (const std::string &word : use.replacement)
+    others.push_back(strings.save(word).data());
+  next += count;
+  return true;
+}
+
+/// Flang's table tells where the next option starts, so that the value in
+/// `-o -Warray-temporaries` stays a file name.
+void Parser::takeOtherArgument() {
+  namespace flang = clang::options;
+  unsigned first = next;
+  std::unique_ptr<opt::Arg> parsed;
+  if (*arguments[first])
+    parsed = clang::getDriverOptTable().ParseOneArg(
+        list, next, opt::Visibility(flang::FlangOption | flang::FC1Option));
+  next = std::clamp<unsigned>(next, first + 1, arguments.size());
+  auto is = [&](flang::ID id) {
+    return parsed && parsed->getOption().matches(id);
+  };
+
+  if (is(flang::OPT_x))
+    isLanguageGiven = StringRef(parsed->getValue()) != "none";
+  if (is(flang::OPT_o))
+    options.output = parsed->getValue();
+  if (is(flang::OPT_INPUT) && !isLanguageGiven &&
+      hasRareFortranSuffix(arguments[first]))
+    others.append({"-x", "f95", arguments[first], "-x", "none"});
+  else
+    append_range(others, arguments.slice(first, next - first));
+}
+
+Error Parser::run() {
+  while (next < arguments.size()) {
+    Expected<bool> isOwn = takeOwnOption();
+    if (!isOwn)
+      return isOwn.takeError();
+    if (!*isOwn)
+      takeOtherArgument();
+  }
+  // It goes first, since any other option may take back a part of it.
+  if (options.fastLevel)
+    others.insert(others.begin(), "-ffast-math");
+  if (options.dependencies.isWanted)
+    own.push_back(strings.save("-fspruce-output=" + options.output).data());
+  own.push_back(endOfOwnOptions.data());
+  return Error::success();
 }
 
 Options &spruce::getOptions() {
@@ -62,33 +172,16 @@ Options &spruce::getOptions() {
   return options;
 }
 
-llvm::SmallVector<const char *>
-spruce::takeOwnOptions(llvm::SmallVectorImpl<const char *> &arguments,
-                       Options &options) {
-  // Flang's table tells where each option starts, so that the value in
-  // `-o -Warray-temporaries` stays a file name.
-  llvm::opt::InputArgList list(arguments.begin(), arguments.end());
-  llvm::opt::Visibility visibility(clang::options::FlangOption |
-                                   clang::options::FC1Option);
-  llvm::SmallVector<const char *> own, others;
-  for (unsigned next = 0; next < arguments.size();) {
-    unsigned first = next;
-    if (applyOwnOption(arguments[first], options)) {
-      own.push_back(arguments[next++]);
-      continue;
-    }
-    if (*arguments[first])
-      clang::getDriverOptTable().ParseOneArg(list, next, visibility);
-    next = std::clamp<unsigned>(next, first + 1, arguments.size());
-    others.append(arguments.begin() + first, arguments.begin() + next);
-  }
-  arguments = others;
-  return own;
-}
-
-void spruce::printOwnOptions(llvm::raw_ostream &os) {
-  os << "\nSPRUCE OPTIONS:\n";
-  for (const OwnOption &option : ownOptions)
-    if (!option.help.empty())
-      os << llvm::formatv("  {0,-23} {1}\n", option.spelling, option.help);
+Expected<SmallVector<const char *>>
+spruce::takeOwnOptions(SmallVectorImpl<const char *> &arguments,
+                       Options &options, StringSaver &strings) {
+  const char **end = find(arguments, endOfOwnOptions);
+  Parser parser(ArrayRef(arguments.begin(), end), options, strings);
+  if (Error error = parser.run())
+    return error;
+  if (end == arguments.end())
+    arguments = parser.others;
+  else
+    arguments.erase(arguments.begin(), end + 1);
+  return parser.own;
 }

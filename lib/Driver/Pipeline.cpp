@@ -85,8 +85,8 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
     addArrayPasses(pm, level);
   else
     pm.addPass(createLowerSweeps());
-  if (options.warnArrayTemporaries)
-    pm.addPass(createReportTemporaries({options.warningsAreErrors}));
+  if (options.warns("array-temporaries"))
+    pm.addPass(createReportTemporaries({options.isError("array-temporaries")}));
 
   pm.addPass(hlfir::createLowerHLFIRIntrinsics());
   pm.addPass(hlfir::createBufferizeHLFIR());

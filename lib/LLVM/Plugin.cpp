@@ -11,12 +11,14 @@ using namespace llvm;
 
 /// A plugin's callback takes no state.
 static bool addsVectorMath = false;
+static spruce::PassAdder addEarlyPasses;
 
 static void addPasses(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback(
       [](ModulePassManager &passes, OptimizationLevel) {
         passes.addPass(spruce::TuneTarget());
         passes.addPass(spruce::LinkEmbedded());
+        addEarlyPasses(passes);
       });
   if (addsVectorMath)
     builder.registerVectorizerStartEPCallback(
@@ -29,7 +31,9 @@ extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "spruce", "1", addPasses};
 }
 
-Expected<PassPlugin> spruce::loadOwnPlugin(bool usesVectorMath) {
+Expected<PassPlugin> spruce::loadOwnPlugin(bool usesVectorMath,
+                                           PassAdder addEarly) {
+  addEarlyPasses = std::move(addEarly);
   addsVectorMath = usesVectorMath;
   // To dlopen, an empty name is the program itself.
   return PassPlugin::Load("");

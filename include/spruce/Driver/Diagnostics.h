@@ -1,4 +1,4 @@
-//===- Diagnostics.h - Print the passes' messages -------------------------===//
+//===- Diagnostics.h - Messages from Spruce's passes ------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,15 +7,30 @@
 #ifndef SPRUCE_DRIVER_DIAGNOSTICS_H
 #define SPRUCE_DRIVER_DIAGNOSTICS_H
 
-#include "mlir/IR/MLIRContext.h"
-#include "spruce/Driver/Options.h"
+#include "llvm/ADT/ArrayRef.h"
+
+#include <string>
+
+namespace mlir {
+class MLIRContext;
+} // namespace mlir
 
 namespace spruce {
 
+struct Options;
+
 /// Prints each message that ends with the option that controls it, such as
-/// `[-Warray-temporaries]`, as one line in the usual form of a compiler's.
-/// Remarks that `options` do not ask for are dropped.
+/// `[-Warray-temporaries]` or `[-Rpass=spruce-array]`, as one line in the usual
+/// form of a compiler's. Remarks that `options` do not ask for are not printed.
 void printOwnDiagnostics(mlir::MLIRContext &context, const Options &options);
+
+struct Remark {
+  std::string pass, message, file;
+  unsigned line, column;
+};
+
+/// Every remark that has been made, if `Options::recordsRemarks`.
+llvm::ArrayRef<Remark> getRecordedRemarks();
 
 } // namespace spruce
 

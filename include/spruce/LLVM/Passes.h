@@ -34,8 +34,10 @@ struct VectorMath : llvm::PassInfoMixin<VectorMath> {
 };
 
 /// A plugin that adds these passes, which is the only way into the LLVM
-/// pipeline that Flang builds.
-llvm::Expected<llvm::PassPlugin> loadOwnPlugin(bool usesVectorMath);
+/// pipeline that Flang builds. `addEarly` may add more at the pipeline's start.
+using PassAdder = std::function<void(llvm::ModulePassManager &)>;
+llvm::Expected<llvm::PassPlugin> loadOwnPlugin(bool usesVectorMath,
+                                               PassAdder addEarly);
 
 } // namespace spruce
 

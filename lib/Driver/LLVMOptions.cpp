@@ -1,0 +1,193 @@
+//===- LLVMOptions.cpp - Options that act on LLVM IR ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "spruce/Driver/LLVMOptions.h"
+#include "spruce/Driver/Diagnostics.h"
+#include "spruce/Driver/Options.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/FPEnv.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Remarks/Remark.h"
+#include "llvm/Remarks/RemarkStreamer.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <map>
+
+using namespace llvm;
+using namespace spruce;
+
+/// As in GCC, the last map that fits wins.
+static std::string mapPath(StringRef path, const Options &options,
+                           bool isDebugInfo) {
+  for (const Options::PrefixMap &map : reverse(options.prefixMaps))
+    if ((isDebugInfo || !map.isForDebugInfoOnly) &&
+        path.consume_front(map.from))
+      return map.to + path.str();
+  return path.str();
+}
+
+static void mapDebugPaths(Module &module, const Options &options) {
+  DebugInfoFinder finder;
+  finder.processModule(module);
+  SetVector<DIFile *> files;
+  auto addFiles = [&](auto nodes) {
+    for (auto *node : nodes)
+      if (DIFile *file = node->getFile())
+        files.insert(file);
+  };
+  addFiles(finder.compile_units());
+  addFiles(finder.subprograms());
+  addFiles(finder.scopes());
+  addFiles(finder.types());
+  addFiles(map_range(finder.global_variables(),
+                     [](auto *global) { return global->getVariable(); }));
+  for (DIFile *file : files)
+    for (auto [operand, path] :
+         {std::pair{0, file->getFilename()}, {1, file->getDirectory()}})
+      file->replaceOperandWith(
+          operand,
+          MDString::get(module.getContext(), mapPath(path, options, true)));
+}
+
+static void mapMessagePaths(Module &module, const Options &options,
+                            ArrayRef<std::string> sourceFiles) {
+  StringSet<> paths;
+  for (const std::string &file : sourceFiles) {
+    SmallString<128> path(file);
+    consumeError(errorCodeToError(sys::fs::make_absolute(path)));
+    sys::path::remove_dots(path);
+    paths.insert(path);
+  }
+  for (GlobalVariable &global : make_early_inc_range(module.globals())) {
+    auto *text = global.isConstant() && global.hasInitializer()
+                     ? dyn_cast<ConstantDataArray>(global.getInitializer())
+                     : nullptr;
+    if (!text || !text->isCString() || !global.isDiscardableIfUnused() ||
+        global.hasPrivateLinkage() || !paths.contains(text->getAsCString()))
+      continue;
+    // The name of a literal spells its text, so that must go too.
+    Constant *mapped = ConstantDataArray::getString(
+        module.getContext(), mapPath(text->getAsCString(), options, false));
+    global.replaceAllUsesWith(
+        new GlobalVariable(module, mapped->getType(), /*isConstant=*/true,
+                           GlobalValue::PrivateLinkage, mapped, "file"));
+    global.eraseFromParent();
+  }
+}
+
+static void setVisibility(Module &module, StringRef kind) {
+  for (GlobalValue &value : module.global_values())
+    if (!value.isDeclarationForLinker() && !value.hasLocalLinkage() &&
+        !value.hasAppendingLinkage() && value.hasDefaultVisibility())
+      value.setVisibility(kind == "protected" ? GlobalValue::ProtectedVisibility
+                                              : GlobalValue::HiddenVisibility);
+}
+
+void spruce::applyOptions(Module &module, const Options &options,
+                          ArrayRef<std::string> sourceFiles) {
+  if (options.protectBranches)
+    module.addModuleFlag(Module::Min, "cf-protection-branch", 1);
+  if (options.protectReturns)
+    module.addModuleFlag(Module::Min, "cf-protection-return", 1);
+  if (!options.visibility.empty() && options.visibility != "default")
+    setVisibility(module, options.visibility);
+  if (!options.prefixMaps.empty()) {
+    mapDebugPaths(module, options);
+    mapMessagePaths(module, options, sourceFiles);
+  }
+
+  for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    if (options.sizeLevel > 0)
+      function.addFnAttr(Attribute::OptimizeForSize);
+    if (options.sizeLevel > 1)
+      function.addFnAttr(Attribute::MinSize);
+    if (!options.stackProtector.empty())
+      function.addFnAttr(
+          Attribute::getAttrKindFromName(options.stackProtector));
+    if (options.probeStack)
+      function.addFnAttr("probe-stack", "inline-asm");
+    if (options.trappedExceptions)
+      makeArithmeticStrict(function);
+  }
+}
+
+static Value *createStrict(IRBuilderBase &builder, Instruction &operation,
+                           Intrinsic::ID strict) {
+  if (auto *comparison = dyn_cast<FCmpInst>(&operation))
+    return builder.CreateFCmp(comparison->getPredicate(),
+                              operation.getOperand(0), operation.getOperand(1));
+  auto *call = dyn_cast<CallInst>(&operation);
+  SmallVector<Value *> operands(call ? call->args() : operation.operands());
+  SmallVector<Type *> parameters, overloads;
+  for (Value *operand : operands)
+    parameters.push_back(operand->getType());
+  parameters.append(1 + Intrinsic::hasConstrainedFPRoundingModeOperand(strict),
+                    Type::getMetadataTy(builder.getContext()));
+  auto *type = FunctionType::get(operation.getType(), parameters, false);
+  if (!Intrinsic::getIntrinsicSignature(strict, type, overloads))
+    return nullptr;
+  return builder.CreateConstrainedFPCall(
+      Intrinsic::getOrInsertDeclaration(operation.getModule(), strict,
+                                        overloads),
+      operands);
+}
+
+void spruce::makeArithmeticStrict(Function &function) {
+  function.addFnAttr(Attribute::StrictFP);
+  IRBuilder<> builder(function.getContext());
+  builder.setIsFPConstrained(true);
+  for (Instruction &operation : make_early_inc_range(instructions(function))) {
+    if (auto *call = dyn_cast<CallBase>(&operation))
+      call->addFnAttr(Attribute::StrictFP);
+    Intrinsic::ID strict = getConstrainedIntrinsicID(operation);
+    if (strict == Intrinsic::not_intrinsic)
+      continue;
+    builder.SetInsertPoint(&operation);
+    if (Value *replacement = createStrict(builder, operation, strict)) {
+      operation.replaceAllUsesWith(replacement);
+      operation.eraseFromParent();
+    }
+  }
+}
+
+void spruce::recordRemarks(Module &module) {
+  remarks::RemarkStreamer *record = module.getContext().getMainRemarkStreamer();
+  if (!record)
+    return;
+  // A line belongs to the last procedure that starts at or before it.
+  std::map<unsigned, const Function *, std::greater<>> starts;
+  for (const Function &function : module)
+    if (DISubprogram *procedure = function.getSubprogram();
+        procedure && !function.isDeclaration())
+      starts.try_emplace(procedure->getLine(), &function);
+
+  for (const Remark &own : getRecordedRemarks()) {
+    if (!record->matchesFilter(own.pass))
+      continue;
+    remarks::Remark remark;
+    remark.RemarkType = remarks::Type::Passed;
+    remark.PassName = own.pass;
+    remark.RemarkName = "Decision";
+    remark.Loc = {own.file, own.line, own.column};
+    if (auto found = starts.lower_bound(own.line); found != starts.end()) {
+      remark.FunctionName = found->second->getName();
+      // Viewers group by file name, so it is spelled as in LLVM's remarks.
+      StringRef file = found->second->getSubprogram()->getFilename();
+      if (sys::path::filename(own.file) == sys::path::filename(file))
+        remark.Loc->SourceFilePath = file;
+    }
+    remark.Args.emplace_back();
+    remark.Args.back().Key = "String";
+    remark.Args.back().Val = own.message;
+    record->getSerializer().emit(remark);
+  }
+}
