@@ -24,7 +24,7 @@ from .statements import generate_case
 
 CASES_A_BATCH = 20
 DEFAULT_FLAGS = ["-O2", "-O3 -march=native", "-O1", "-O2 -fspruce-array-plan=temporary",
-                 "-O2 -fspruce-array-plan=window", "-O2 -fspruce-array-plan=guard"]
+                 "-O2 -fspruce-array-plan=window", "-O2 -fspruce-array-plan=guard", "-O0"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -33,7 +33,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--fc", default="build/bin/spruce", help="the compiler (default: %(default)s)")
     add("--flags", action="append",
-        help="as in --flags=-O2; batches take turns among several (default: -O1 to -O3, and "
+        help="as in --flags=-O2; batches take turns among several (default: -O0 to -O3, and "
              "each forced plan)")
     add("--seed", type=int, default=1, help="the first case's seed; the others count up from it")
     add("--count", type=int, default=200, help="the number of cases (default: %(default)s)")

@@ -233,25 +233,34 @@ class Expressions:
 
     # Functions
 
+    @contextlib.contextmanager
+    def function_in(self, scope: Scope) -> Iterator[None]:
+        outer = self.operands.scopes, self.loops
+        self.operands.scopes, self.loops, self.in_function = (Scope.MODULE, scope), [], True
+        try:
+            yield
+        finally:
+            (self.operands.scopes, self.loops), self.in_function = outer, False
+
     def function(self, of: Type, shape: Shape, depth: int) -> Expr | None:
         """A function whose body may read the module's and the host's variables."""
         if self.in_function:
             return None
         dice, operands = self.dice, self.operands
-        is_elemental, argument = dice.chance(0.4), self.below(of, shape, depth)
-        scope, inner = dice.choice([Scope.MODULE, Scope.HOST]), () if is_elemental else shape
+        is_brief, argument = dice.chance(0.25, "brief"), self.below(of, shape, depth)
+        is_elemental = not is_brief and dice.chance(0.4)
+        scope = Scope.MODULE if is_brief else dice.choice([Scope.MODULE, Scope.HOST])
+        inner = () if is_elemental else shape
         form = Form.ASSUMED if inner and dice.chance(0.6) else Form.EXPLICIT
         dummy = Variable(operands.name("x"), of, operands.bounds(inner), Scope.DUMMY, form)
-        form = Form.ALLOCATABLE if inner and dice.chance(0.25) else Form.EXPLICIT
+        form = Form.ALLOCATABLE if inner and not is_brief and dice.chance(0.25) else Form.EXPLICIT
         result = Variable("r", of, operands.bounds(inner), Scope.LOCAL, form)
         operands.machine.declare(dummy)
         body: Expr = operands.select_from(dummy, of, inner)
         other: Expr = self.literal(of) if of == ITEM else operands.select_from(dummy, of, inner)
         if dice.chance(0.6):
-            outer = operands.scopes, self.loops
-            operands.scopes, self.loops, self.in_function = (Scope.MODULE, scope), [], True
-            other = self.below(of, inner, 1)
-            (operands.scopes, self.loops), self.in_function = outer, False
+            with self.function_in(scope):
+                other = self.below(of, inner, 1)
         if of.is_numeric:
             body = elemental("-", of, elemental("*", of, self.number(of, 2, 3), body), other)
         elif of == LOGICAL:
@@ -259,5 +268,6 @@ class Expressions:
         else:
             body = elemental("merge", of, body, other, Literal(LOGICAL, dice.chance(0.5)))
         prefix = "elemental" if is_elemental else "pure" * (self.must_be_pure or dice.chance(0.5))
-        return Function(operands.name("f"), of, len(shape), prefix, scope, dummy, result,
-                        self.literal(of), body, argument)
+        filler = None if is_brief else self.literal(of)
+        return Function(operands.name("f"), of, len(shape), prefix, scope, dummy, result, filler,
+                        body, argument)

@@ -21,6 +21,8 @@ FEATURES: dict[str, dict[str, float]] = {
     "components": {"part": 25, "holder": 8, "item": 5, "plain expression": 2},
     "strings": {"character": 60, "scalar": 8, "reallocation": 4},
     "functions": {"function": 25, "global": 5},
+    "inlining": {"function": 25, "brief": 30, "global": 3},
+    "operators": {"operator": 80},
     "reductions": {"reduction": 20, "location": 10, "scalar": 5, "long": 3, "NaN": 3},
     "locations": {"location": 40, "scalar": 5, "long": 6, "NaN": 8, "integer": 8},
     "views": {"view": 12, "reduction": 2},
@@ -31,6 +33,7 @@ FEATURES: dict[str, dict[str, float]] = {
     "forall": {"forall": 40, "plain expression": 2},
     "fusion": {"run": 60, "scratch": 30, "plain expression": 4},
     "arguments": {"call": 50},
+    "blocks": {"block": 80},
 }
 
 

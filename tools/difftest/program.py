@@ -10,7 +10,7 @@ from typing import Any
 
 from .reference import Machine
 from .syntax import Printer, indent, type_name
-from .tree import Case, Form, Function, Loop, Pass, Scope, Variable, walk
+from .tree import Case, Form, Function, Loop, Operator, Pass, PassBlock, Scope, Variable, walk
 
 SUPPORT = Path(__file__).with_name("support.f90")
 LINE_WIDTH = 100
@@ -104,17 +104,26 @@ class Program:
 
     def declarations(self, variables: list[Variable]) -> list[str]:
         lines = list(dict.fromkeys(
-            f"type({v.holder}_type) :: {v.holder}" if v.holder else self.declaration(v)
+            f"type({v.holder_type}) :: {v.holder}" if v.holder else self.declaration(v)
             for v in variables if v.form is not Form.ASSOCIATED))
         return lines + [f"equivalence ({v.name}, {Printer({}).ref(v.alias)})"
                         for v in variables if v.alias and v.form is Form.EQUIVALENCED]
 
     def holder_types(self) -> list[str]:
         lines = []
-        for holder in sorted({variable.holder for variable in self.case.variables} - {""}):
-            components = [self.declaration(v) for v in self.case.variables if v.holder == holder]
-            lines += [f"type {holder}_type", *indent(components), "end type"]
+        for name in sorted({variable.holder_type for variable in self.case.variables} - {""}):
+            components = [self.declaration(v) for v in self.case.variables if v.holder_type == name]
+            lines += [f"type {name}", *indent(dict.fromkeys(components)), "end type"]
         return lines
+
+    @property
+    def operators(self) -> list[Operator]:
+        return [node for node in walk(self.case.body) if isinstance(node, Operator)]
+
+    def interfaces(self) -> list[str]:
+        return [line for operator in self.operators
+                for line in (f"interface operator(.{operator.name}.)",
+                             f"  module procedure {operator.name}", "end interface")]
 
     def statements(self) -> list[str]:
         lines = self.printer.block(self.case.body)
@@ -157,9 +166,39 @@ class Program:
                     *loop_indices(f.body)]
             if f.result.form is Form.ALLOCATABLE:
                 body.append(f"allocate (r{self.bounds(f.result, '{}:{}')})")
-            body += [f"r = {self.printer.expr(value)}" for value in (f.filler, f.body)]
+            body += [f"r = {self.printer.expr(value)}" for value in (f.filler, f.body) if value]
             lines += [f"{f.prefix} function {f.name}({f.dummy.name}) result(r)".strip(),
                       *indent(body), "end function"]
+        return lines
+
+    def operator_functions(self) -> list[str]:
+        lines = []
+        for operator in self.operators:
+            result, dummies = operator.result, ", ".join(v.holder for v in operator.dummies)
+            body = [f"type({result.holder_type}), intent(in) :: {dummies}",
+                    *self.declarations([result]), *loop_indices(operator.body)]
+            if operator.allocates:
+                body.append(f"allocate ({result.name}{self.bounds(result, '{}:{}')})")
+            body.append(f"{result.name} = {self.printer.expr(operator.body)}")
+            lines += [f"function {operator.name}({dummies}) result({result.holder})",
+                      *indent(body), "end function"]
+        return lines
+
+    def block_subroutines(self) -> list[str]:
+        lines = []
+        for call in (node for node in walk(self.case.body) if isinstance(node, PassBlock)):
+            spec, extents = type_name(call.changed.type), ["n1", "n2", "n3"][:len(call.extents)]
+            intent = f", intent({call.intent})" if call.intent else ""
+            uppers = [f"{extent}{call.lower - 1:+}" for extent in extents]
+            bounds = ", ".join(f"{call.lower}:{upper}" for upper in uppers)
+            backward = ", ".join(f"{upper}:{call.lower}:-1" for upper in uppers)
+            slices = ":, " * (len(extents) - 1) + "::2"
+            work = [f"y = y({backward})", f"y({slices}) = x({slices})"]
+            if call.intent == "out":
+                work = [f"y = x({backward})"]
+            lines += [f"subroutine {call.name}(x, y, {', '.join(extents)})",
+                      f"  integer :: {', '.join(extents)}", f"  {spec}, intent(in) :: x({bounds})",
+                      f"  {spec}{intent} :: y({bounds})", *indent(work), "end subroutine"]
         return lines
 
     def subroutines(self) -> list[str]:
@@ -195,8 +234,9 @@ class Program:
             "contains", *indent(body + self.functions(Scope.HOST)), "end subroutine"]
         return [f"module {self.name}", "  use support", "  implicit none",
                 *indent(self.holder_types() + self.declarations(self.within(Scope.MODULE))),
-                "contains",
-                *indent(run + self.functions(Scope.MODULE) + self.subroutines()), "end module", ""]
+                *indent(self.interfaces()), "contains",
+                *indent(run + self.functions(Scope.MODULE) + self.operator_functions()),
+                *indent(self.subroutines() + self.block_subroutines()), "end module", ""]
 
     def stand_alone(self, comment: str) -> str:
         """A whole program that checks itself, and prints `ok`."""

@@ -15,7 +15,8 @@ from .elementals import ELEMENTALS
 from .memory import Place, Step, View
 from .transformationals import TRANSFORMATIONALS
 from .tree import (Assign, Call, Constructor, Do, Expr, Forall, Form, Function, Index, Literal,
-                   Loop, Pass, Ref, Statement, Subscript, Triplet, Variable, Where)
+                   Loop, Operator, Pass, PassBlock, Ref, Statement, Subscript, Triplet, Variable,
+                   Where)
 from .values import (ANY_LENGTH, COMPONENTS, V_EXTENT, V_LOWER, Array, Shape, convert, exact,
                      require, text)
 
@@ -59,6 +60,9 @@ class Machine:
         elif variable.initial is not None or variable.form is not Form.ALLOCATABLE:
             elements = list(variable.initial or [None] * size)
             self.views[variable.name] = View.allocate(Array(shape, elements), lower, length)
+
+    def bind(self, dummy: Variable, actual: View) -> None:
+        self.variables[dummy.name], self.views[dummy.name] = dummy, actual
 
     # Designators
 
@@ -128,6 +132,8 @@ class Machine:
                 value = Array((len(elements),), elements)
             case Function():
                 value = self.call(expr, indices)
+            case Operator():
+                value = self.contents(expr).load()
             case Call() if expr.name in ELEMENTALS:
                 value = self.elemental(expr, indices)
             case Call():
@@ -162,6 +168,18 @@ class Machine:
         require(actual.shape == dummy.shape, "shapes differ")
         return Array(function.result.shape, result(actual.elements))
 
+    def contents(self, box: Ref | Operator) -> View:
+        """The array in a box, which keeps its bounds wherever the box goes."""
+        if isinstance(box, Ref):
+            return self.locate(box, {})
+        for dummy, actual in zip(box.dummies, [self.contents(each) for each in box.operands]):
+            self.bind(dummy, actual)
+        result = box.result
+        self.views.pop(result.name, None)
+        self.declare(dataclasses.replace(result, initial=() if box.allocates else None))
+        self.assign_allocatable(result.name, box.body, {})
+        return self.views[result.name]
+
     # Statements
 
     def run(self, body: Iterable[Statement], indices: Indices | None = None) -> None:
@@ -173,6 +191,10 @@ class Machine:
                         self.run(statement.body, inner)
                 case Pass():
                     self.pass_arguments(statement, indices)
+                case PassBlock():
+                    self.pass_blocks(statement, indices)
+                case Assign(left, Operator() as right):
+                    self.views[left.name] = self.contents(right)
                 case Assign(left, right) if (
                         left.is_whole and self.variables[left.name].form is Form.ALLOCATABLE):
                     self.assign_allocatable(left.name, right, indices)
@@ -241,13 +263,28 @@ class Machine:
         value = Array(value.shape, [convert(element, of) for element in value.elements])
         self.views[name] = View.allocate(value, lower, of.length)
 
-    def pass_arguments(self, call: Pass, indices: Indices) -> None:
+    def actuals(self, call: Pass | PassBlock, size: int, indices: Indices) -> tuple[Array, View]:
         source, changed = self.defined(call.source, indices), self.locate(call.changed, indices)
-        require(len(source.elements) == len(changed.places) == call.size.value, "sizes differ")
+        require(len(source.elements) == len(changed.places) == size, "sizes differ")
         require(source.shape and changed.length == call.changed.type.length, "wrong actual")
         if isinstance(call.source, Ref):
             read = {place.identity[:2] for place in self.locate(call.source, indices).places}
             require(all(p.identity[:2] not in read for p in changed.places), "aliased dummies")
+        return source, changed
+
+    def pass_blocks(self, call: PassBlock, indices: Indices) -> None:
+        extents = [extent.value for extent in call.extents]
+        source, changed = self.actuals(call, math.prod(extents), indices)
+        values = source.elements[::-1]
+        if call.intent != "out":
+            old, slice_size = self.defined(call.changed, indices).elements, math.prod(extents[:-1])
+            values = [old[-1 - i] if i // slice_size % 2 else new
+                      for i, new in enumerate(source.elements)]
+        for place, value in zip(changed.places, values):
+            place.store(value)
+
+    def pass_arguments(self, call: Pass, indices: Indices) -> None:
+        source, changed = self.actuals(call, call.size.value, indices)
         values = source.elements[::-1]
         if call.intent != "out":
             values = self.defined(call.changed, indices).elements[1:] + source.elements[-1:]

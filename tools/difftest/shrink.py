@@ -10,11 +10,12 @@ from .compiler import Compiler, Failure
 from .elementals import ELEMENTALS
 from .program import Program
 from .tree import (Assign, Branch, Call, Case, Constructor, Do, Expr, Forall, Function, Index,
-                   Literal, Pass, Ref, Variable, Where, walk, without_unused_variables)
+                   Literal, Operator, Pass, PassBlock, Ref, Variable, Where, walk,
+                   without_unused_variables)
 from .values import ANY_LENGTH, ITEM, Invalid, Type, convert
 
 CANDIDATES_A_BUILD = 8
-STATEMENTS = (Assign, Where, Forall, Do, Pass)
+STATEMENTS = (Assign, Where, Forall, Do, Pass, PassBlock)
 OPTIONAL = ("mask", "back", "order", "pad", "boundary")
 
 
@@ -44,6 +45,8 @@ def replacements(node: object) -> Iterator[Any]:
                         other.rank == node.rank for other in others):
                     for simple in constant(operand.type):
                         yield dataclasses.replace(node, operands=(*others[:i], simple, *others[i:]))
+        case Operator():
+            yield from node.operands
         case Assign() if not isinstance(node.right, Literal):
             yield from (Assign(node.left, simple) for simple in constant(node.left.type))
         case Forall() if node.mask:
@@ -64,7 +67,7 @@ def simpler(node: Any) -> Iterator[Any]:
                 yield from (node[:i] + branch.body + node[i + 1:] for branch in child.branches)
         for i, child in enumerate(node):
             yield from ((*node[:i], changed, *node[i + 1:]) for changed in simpler(child))
-    elif isinstance(node, (Ref, Call, Constructor, Function, Branch, *STATEMENTS)):
+    elif isinstance(node, (Ref, Call, Constructor, Function, Operator, Branch, *STATEMENTS)):
         yield from replacements(node)
         for name, child in vars(node).items():
             yield from (dataclasses.replace(node, **{name: changed}) for changed in simpler(child))
@@ -81,6 +84,8 @@ def is_scoped(node: object, names: set[str]) -> bool:
             return False
         case Function():
             names = names | {node.dummy.name}
+        case Operator():
+            names = names | {dummy.name for dummy in node.dummies}
         case Forall():
             names = names | {loop.name for loop in node.loops}
         case Do(loop=loop) | Constructor(loop=loop) if loop:

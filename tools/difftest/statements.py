@@ -11,10 +11,12 @@ from .expressions import Expressions, elemental
 from .features import FEATURES, Dice
 from .intrinsic_calls import PRODUCTIONS
 from .operands import MAX_RANK, axes_of, whole
+from .operators import box, operation
 from .reference import Machine
 from .sections import Axis
 from .tree import (Assign, Branch, Call, Case, Constructor, Do, Expr, Forall, Form, Index, Pass,
-                   Ref, Scope, Statement, Triplet, Variable, Where, without_unused_variables)
+                   PassBlock, Ref, Scope, Statement, Triplet, Variable, Where,
+                   without_unused_variables)
 from .values import INTEGER, LOGICAL, Invalid, Shape, Type
 
 Block = list[Statement]
@@ -197,13 +199,29 @@ class Statements:
         return [Pass(self.operands.name("pass"), dice.choice(["out", "inout", ""]),
                      dice.chance(0.3), source, changed, Index(math.prod(shape), "n"))]
 
+    def call_on_block(self, of: Type, shape: Shape) -> Block:
+        """The dummies mostly have the shape of the sections, which then need no copy."""
+        dice, shape = self.dice, shape if len(shape) > 1 else self.operands.any_shape(2)
+        changed = self.aim_at(self.operands.reference(of, axes_of(shape)))
+        source = self.make.generate(of, shape, dice.choice([0, 0, 0, 1]))
+        extents = shape if dice.chance(0.85) else shape[::-1]
+        return [PassBlock(self.operands.name("pass"), dice.choice(["out", "inout", ""]),
+                          dice.choice([1, 1, 0, -3]), source, changed,
+                          tuple(Index(extent, "n") for extent in extents))]
+
+    def box_assignment(self, of: Type, shape: Shape) -> Block:
+        of, shape = of if of.is_numeric else INTEGER, shape or (3,)
+        right = operation(self.make, of, shape, self.dice.choice([0, 1, 1, 2]))
+        return [Assign(box(self.operands, of, shape, assigned=True), right)]
+
     def any_block(self, of: Type, shape: Shape) -> Block:
         kinds: Sequence[tuple[str, float, Callable[[Type, Shape], Block]]] = [
             ("assignment", 14, self.assignment), ("stencil", 1, self.stencil),
             ("permutation", 0.1, self.permutation), ("reallocation", 1, self.reallocation),
             ("growth", 0.3, self.growth), ("where", 1, self.where), ("forall", 1, self.forall),
             ("run", 0.4, self.run), ("scratch", 0.3, self.scratch), ("", 0.6, self.do),
-            ("call", 0.4, self.call)]
+            ("call", 0.4, self.call), ("block", 0.2, self.call_on_block),
+            ("operator", 0.3, self.box_assignment)]
         return self.dice.pick(kinds)(of, shape)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from .elementals import COMPARISONS, MATH
 from .tree import (Assign, Call, Constructor, Do, Expr, Forall, Function, Index, Literal, Loop,
-                   Pass, Ref, Statement, Subscript, Triplet, Where)
+                   Operator, Pass, PassBlock, Ref, Statement, Subscript, Triplet, Where)
 from .values import COMPONENTS, ITEM, LOGICAL, Type
 
 PRECEDENCE = {".eqv.": 1, ".neqv.": 1, ".or.": 2, ".and.": 3, ".not.": 4,
@@ -98,6 +98,13 @@ class Printer:
             return f"anint(norm2({arguments})**2)"
         return f"({arguments})" if call.name == "parentheses" else f"{call.name}({arguments})"
 
+    def box(self, box: Ref | Operator, is_last_operand: bool = False) -> str:
+        if isinstance(box, Ref):
+            return box.name.rpartition("%")[0]
+        *first, last = box.operands
+        written = " ".join([*map(self.box, first), f".{box.name}.", self.box(last, True)])
+        return f"({written})" if is_last_operand else written
+
     def expr(self, expr: Expr, least_precedence: int = 0) -> str:
         level = PRIMARY
         match expr:
@@ -111,6 +118,8 @@ class Printer:
                 written = self.ref(expr)
             case Function():
                 written = f"{expr.name}({self.expr(expr.argument)})"
+            case Operator():
+                written = self.box(expr)
             case Call():
                 written, level = self.call(expr), PRECEDENCE.get(expr.name, level)
             case Constructor():
@@ -133,10 +142,13 @@ class Printer:
 
     def statement(self, statement: Statement) -> list[str]:
         match statement:
+            case Assign(left, Operator() as right):
+                return [f"{self.box(left)} = {self.expr(right)}"]
             case Assign():
                 return [f"{self.ref(statement.left)} = {self.expr(statement.right)}"]
-            case Pass():
-                arguments = statement.source, statement.changed, statement.size
+            case Pass() | PassBlock():
+                sizes = (statement.size,) if isinstance(statement, Pass) else statement.extents
+                arguments = statement.source, statement.changed, *sizes
                 return [f"call {statement.name}({', '.join(map(self.expr, arguments))})"]
             case Do():
                 return [f"do {self.loop(statement.loop, ', ')}", *self.block(statement.body),

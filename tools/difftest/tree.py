@@ -115,7 +115,7 @@ class Variable:
     """Owns storage if it has `initial` values, or else may be an `alias` of another's.
 
     With neither it starts undefined, or unallocated. A name like `holder%a` makes it a component
-    of the one such structure in its scope.
+    of the one such structure in its scope. Any other structure is a box, with one component.
     """
 
     name: str
@@ -132,6 +132,16 @@ class Variable:
         return self.name.rpartition("%")[0]
 
     @property
+    def is_boxed(self) -> bool:
+        return bool(self.holder) and not self.holder.endswith("_holder")
+
+    @property
+    def holder_type(self) -> str:
+        if self.is_boxed:
+            return f"box_{self.type.category}{self.type.kind}_{len(self.bounds)}"
+        return self.holder and f"{self.holder}_type"
+
+    @property
     def shape(self) -> Shape:
         return tuple(max(0, upper.value - lower.value + 1) for lower, upper in self.bounds)
 
@@ -141,7 +151,7 @@ class Function:
     """A reference to a function of one argument, with its definition.
 
     It stores `filler` in its result before it evaluates `body`, which spoils a left side that
-    was wrongly passed as the result.
+    was wrongly passed as the result. Without one, it is brief enough to be inlined.
     """
 
     name: str
@@ -151,9 +161,27 @@ class Function:
     scope: Scope
     dummy: Variable
     result: Variable
-    filler: Literal
+    filler: Literal | None
     body: Expr
     argument: Expr
+
+
+@dataclass(frozen=True)
+class Operator:
+    """A defined operation on boxes, with its function. A `Ref` to a box's array stands for the box.
+
+    It is the right side of an assignment to a box, or an operand of another. `result` is allocated
+    with its own bounds if `allocates`, or else by the assignment of `body`.
+    """
+
+    name: str
+    type: Type
+    rank: int
+    dummies: tuple[Variable, ...]
+    result: Variable
+    allocates: bool
+    body: Expr
+    operands: tuple[Ref | Operator, ...]
 
 
 @dataclass(frozen=True)
@@ -203,6 +231,22 @@ class Pass:
 
 
 @dataclass(frozen=True)
+class PassBlock:
+    """A call with explicit-shape dummies of rank 2 or 3, and the subroutine's definition.
+
+    With INTENT(OUT), `changed` gets `source` reversed. Otherwise it is reversed itself, and then
+    every other slice along the dummies' last dimension comes from `source`.
+    """
+
+    name: str
+    intent: str
+    lower: int
+    source: Expr
+    changed: Ref
+    extents: tuple[Index, ...]
+
+
+@dataclass(frozen=True)
 class Case:
     name: str
     symbols: dict[str, int]
@@ -210,9 +254,9 @@ class Case:
     body: tuple[Statement, ...]
 
 
-Expr = Literal | Index | Ref | Call | Constructor | Function
+Expr = Literal | Index | Ref | Call | Constructor | Function | Operator
 Subscript = Triplet | Expr
-Statement = Assign | Where | Forall | Do | Pass
+Statement = Assign | Where | Forall | Do | Pass | PassBlock
 
 
 def walk(node: object) -> Iterator[object]:
