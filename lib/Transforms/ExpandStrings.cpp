@@ -48,15 +48,27 @@ static bool canUseInPlace(hlfir::CharTrimOp trim, const ModuleFacts &facts) {
          llvm::all_of(trim->getUsers(), [&](Operation *user) {
            if (isa<hlfir::DestroyOp, hlfir::GetLengthOp>(user))
              return true;
+           // Beside an array, the user is in the loop over that.
+           Operation *holder = trim->getBlock()->findAncestorOpInBlock(*user);
            return isa<hlfir::ConcatOp, hlfir::CmpCharOp, hlfir::IndexOp,
                       hlfir::SetLengthOp, hlfir::CharTrimOp, hlfir::AssignOp>(
                       user) &&
-                  user->getBlock() == trim->getBlock() &&
-                  analysis.canSink(trim, user);
+                  (holder == user
+                       ? analysis.canSink(trim, user)
+                       : isa_and_nonnull<hlfir::ElementalOp, SweepOp>(holder) &&
+                             analysis.canSinkInto(trim, holder));
          });
 }
 
 static void expand(hlfir::CharTrimOp trim, const ModuleFacts &facts) {
+  // LEN has its argument put in memory, and then does not look at it.
+  for (Operation *user : llvm::to_vector(trim->getUsers()))
+    if (isa<hlfir::AssociateOp>(user) &&
+        llvm::all_of(user->getUsers(), llvm::IsaPred<hlfir::EndAssociateOp>)) {
+      while (!user->use_empty())
+        user->user_begin()->erase();
+      user->erase();
+    }
   bool inPlace = canUseInPlace(trim, facts);
   CodeBuilder builder(trim);
   Value result, length;
