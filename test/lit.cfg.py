@@ -1,6 +1,7 @@
 # flake8: noqa: F821
 # (lit defines `config`.)
 import os
+import platform
 import shlex
 import sys
 
@@ -13,6 +14,7 @@ config.test_format = lit.formats.ShTest(
 config.suffixes = [".f90", ".F90", ".fir", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.dirname(__file__)
+config.available_features.add(platform.machine())
 
 config.environment["PATH"] = os.pathsep.join(
     [config.spruce_bin, config.llvm_bin, os.environ["PATH"]])
@@ -28,6 +30,7 @@ config.substitutions += [
     ("%difftest", f"env PYTHONPATH={root} {python} -m tools.difftest --fc spruce --keep failures"),
     ("%bench", f"env PYTHONPATH={root} {python} -m bench --fc spruce"),
     ("%inputs", inputs),
+    ("%hlfir", "spruce -fc1 -emit-hlfir -o -"),
     # Stands for `spruce` in a command that links.
     ("%spruce_counting_allocations",
      f"clang -c {inputs}/count_allocations.c && spruce -I {inputs} count_allocations.o -Wl,"
