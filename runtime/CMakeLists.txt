@@ -28,3 +28,29 @@ execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libbacktrace.a
   OUTPUT_VARIABLE libbacktrace OUTPUT_STRIP_TRAILING_WHITESPACE)
 cmake_path(GET libbacktrace PARENT_PATH gcc_folder)
 target_compile_options(spruce_backtrace PRIVATE "SHELL:-idirafter ${gcc_folder}/include")
+
+# The routines that GPU code calls, as bitcode for each vendor. The driver links
+# them into each module.
+set(gpu_source ${CMAKE_CURRENT_SOURCE_DIR}/gpu/Team.cpp)
+set(gpu_options -nogpulib -nostdlibinc -fno-exceptions -fconvergent-functions)
+foreach(triple nvptx64-nvidia-cuda amdgcn-amd-amdhsa)
+  string(REGEX MATCH "^[^-]+" architecture ${triple})
+  set(bitcode ${PROJECT_BINARY_DIR}/lib/libspruce_${architecture}.bc)
+  add_custom_command(
+    OUTPUT ${bitcode}
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ ${gpu_source} -o ${bitcode}
+            --target=${triple} ${gpu_options} -c -emit-llvm -std=c++17 -O2
+            -Xclang -disable-llvm-passes -Xclang -mcode-object-version=none
+            -Wall -Wextra -Werror
+    DEPENDS ${gpu_source}
+    VERBATIM)
+  list(APPEND gpu_bitcode ${bitcode})
+endforeach()
+add_custom_target(spruce_gpu ALL DEPENDS ${gpu_bitcode})
+
+# Never built: it gives the linters that file's compile command.
+add_library(SpruceGPUSource OBJECT EXCLUDE_FROM_ALL ${gpu_source})
+target_compile_options(SpruceGPUSource PRIVATE
+  --target=nvptx64-nvidia-cuda ${gpu_options})
+
+configure_file(gpu/spruce-setup-gpu.in ${PROJECT_BINARY_DIR}/bin/spruce-setup-gpu @ONLY)

@@ -5,6 +5,7 @@ add_executable(spruce-opt spruce-opt/spruce-opt.cpp)
 target_precompile_headers(spruce-opt REUSE_FROM SprucePrecompiled)
 target_link_libraries(spruce-opt PRIVATE
   SpruceABI
+  SpruceOpenMP
   SpruceTransforms
   FIRCodeGen
   FIROpenACCSupport

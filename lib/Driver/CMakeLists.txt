@@ -18,6 +18,7 @@ add_spruce_library(SpruceDriver
     Warnings.cpp
   LINK
     SpruceABI
+    SpruceOpenMP
     SpruceLLVM
     SpruceTransforms
     flangFrontendTool
@@ -32,6 +33,7 @@ set_source_files_properties(Driver.cpp Frontend.cpp Sources.cpp PROPERTIES
 # Objects, not an archive: the linker must meet these definitions before it
 # looks for them in Flang's libraries.
 add_library(SpruceSeam OBJECT
+  Seam/OpenMPUtils.cpp
   Seam/PassPipelines.cpp
   Seam/Prescan.cpp)
 target_link_libraries(SpruceSeam PUBLIC SpruceDriver)

@@ -120,6 +120,7 @@ static int compileAndLink(const std::string &self, llvm::StringRef libraries,
       clang::driver::ToolChain::getTargetAndModeFromProgramName(flang));
   llvm::SmallVector<const char *> commandLine = {flang};
   commandLine.append(arguments.begin(), arguments.end());
+  addOffloadOptions(commandLine);
 
   if (llvm::is_contained(arguments, llvm::StringRef("--version")))
     llvm::outs() << "Spruce " SPRUCE_VERSION ", built on ";

@@ -243,7 +243,7 @@ int spruce::runFrontend(llvm::ArrayRef<const char *> arguments,
       succeeds(addOwnPlugin(compiler)) &&
       executeCompilerInvocation(&compiler) &&
       succeeds(promoteWarnings(compiler)) &&
-      (!options.dependencies.isWanted || isDeviceJob() ||
+      (!options.dependencies.isWanted || getOpenMPJob().isDevice ||
        succeeds(listDependencies(compiler)));
   compiler.clearOutputFiles(/*eraseFiles=*/!succeeded);
   return succeeded ? 0 : 1;

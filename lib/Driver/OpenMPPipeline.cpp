@@ -3,36 +3,86 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Passes in `flangomp` are borrowed.
+//
+//===----------------------------------------------------------------------===//
 
+#include "spruce/Driver/Offload.h"
+#include "spruce/Driver/Options.h"
 #include "spruce/Driver/Pipeline.h"
+#include "spruce/OpenMP/Passes.h"
+
+/// MLIR itself prints only errors.
+static mlir::LogicalResult printWarning(mlir::Diagnostic &diagnostic) {
+  std::string message = diagnostic.str();
+  llvm::StringRef text = message;
+  bool isRemark = text.ends_with(spruce::offloadRemarkTag) ||
+                  text.ends_with(spruce::missedOffloadRemarkTag);
+  if (!isRemark && !text.ends_with(spruce::concurrentWarningTag))
+    return mlir::failure();
+  // The host's job has given it.
+  if (spruce::getOpenMPJob().isDevice)
+    return mlir::success();
+  if (auto place =
+          diagnostic.getLocation()->findInstanceOf<mlir::FileLineColLoc>())
+    llvm::errs() << place.getFilename().strref() << ':' << place.getLine()
+                 << ':' << place.getColumn() << ": ";
+  llvm::errs() << (isRemark ? "remark: " : "warning: ") << message << '\n';
+  return mlir::success();
+}
 
 void spruce::addOpenMPPasses(mlir::PassManager &pm,
                              const fir::OpenMPFIRPassPipelineOpts &options) {
   using Mapping = Fortran::frontend::CodeGenOptions::DoConcurrentMappingKind;
+  const OpenMPJob &job = getOpenMPJob();
+  bool device = job.isDevice;
+  pm.getContext()->getDiagEngine().registerHandler(printWarning);
+
+  // Until this pass, lowering's target regions do not verify.
+  pm.addPass(createCaptureOutsiders());
+  pm.addPass(createRepairClauses());
   if (options.doConcurrentMappingKind != Mapping::DCMK_None)
-    pm.addPass(flangomp::createDoConcurrentConversionPass(
-        options.doConcurrentMappingKind == Mapping::DCMK_Device));
-  pm.addPass(flangomp::createMapsForPrivatizedSymbolsPass());
+    pm.addPass(createConcurrentToOpenMP(
+        {options.doConcurrentMappingKind == Mapping::DCMK_Device}));
   pm.addPass(flangomp::createAutomapToTargetDataPass());
-  pm.addPass(flangomp::createMapInfoFinalizationPass());
-  pm.addPass(flangomp::createMarkDeclareTargetPass());
+  pm.addPass(createFindDeviceCode({device}));
+  if (!device && getOptions().optimizeTransfers) {
+    pm.addPass(createNarrowMaps());
+    pm.addPass(createHoistMaps({job.reportsMissed}));
+  }
+  if (!device && job.reportsTransfers)
+    pm.addPass(createReportMaps());
+
+  // This is the last point at which regions and their maps can be seen.
+  pm.addPass(createLowerOffload({device}));
+  if (device)
+    pm.addPass(createFilterDevice());
   pm.addPass(flangomp::createGenericLoopConversionPass());
-  if (options.isTargetDevice)
-    pm.addPass(flangomp::createFunctionFilteringPass());
+  pm.addPass(createSplitDistribute({device}));
+  if (job.isGPU)
+    pm.addPass(createLowerForGPU());
 }
 
 void spruce::addOpenMPPassesOnFIR(mlir::PassManager &pm,
                                   fir::EnableOpenMP openMP) {
-  pm.addPass(flangomp::createLowerWorkshare());
-  pm.addPass(flangomp::createLowerWorkdistribute());
+  pm.addPass(createShareWork());
   if (openMP == fir::EnableOpenMP::Simd)
     pm.addPass(flangomp::createSimdOnlyPass());
 }
 
 void spruce::addOpenMPPassesBeforeLLVM(mlir::PassManager &pm) {
   pm.addNestedPass<mlir::func::FuncOp>(flangomp::createLowerNontemporalPass());
+  pm.addPass(createAllowSharing());
+  pm.addPass(createPrivatizeDescriptors());
+  pm.addPass(createVerifyDescriptors());
 }
 
 void spruce::addOpenMPPassesOnLLVM(mlir::PassManager &pm) {
-  pm.addPass(mlir::omp::createPrepareForOMPOffloadPrivatizationPass());
+  if (!getOpenMPJob().isDevice)
+    pm.addPass(createRegisterOffload());
+  if (getOpenMPJob().isGPU) {
+    pm.addPass(createCheckGPUCode());
+    pm.addPass(createFinishGPUCode());
+  }
 }

@@ -106,7 +106,7 @@ void spruce::runtime::__spruce_run_kernel(Kernel kernel,
     kernel(arguments);
   });
   constexpr int standardOutput = 6;
-  if (beginFlush)
+  if (beginFlush && endStatement)
     endStatement(beginFlush(standardOutput, __FILE__, __LINE__));
 }
 

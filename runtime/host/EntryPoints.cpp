@@ -65,6 +65,13 @@ void __spruce_map_argument(MapList *maps, char **argument, char *witness) {
     maps->arguments.push_back({argument, witness});
 }
 
+void __spruce_launch_size(MapList *maps, std::int64_t teams,
+                          std::int64_t threads, std::int64_t iterations) {
+  maps->teams = teams;
+  maps->threads = threads;
+  maps->iterations = iterations;
+}
+
 void __spruce_data_move(MapList *maps) {
   std::unique_ptr<MapList> owner(maps);
   if (isOnHost(*maps))
@@ -104,8 +111,11 @@ static void launch(const MapList &maps, Kernel kernel) {
   arguments.bases = arguments.begins = values.data();
   arguments.sizes = sizes.data();
   arguments.flags = flags.data();
+  arguments.tripCount = maps.iterations;
+  arguments.teams[0] = maps.teams;
+  arguments.threadLimit[0] = maps.threads;
   SourcePosition where = {{}, maps.where};
-  if (__tgt_target_kernel(&where, maps.device, /*teams=*/0, /*threadLimit=*/0,
+  if (__tgt_target_kernel(&where, maps.device, maps.teams, maps.threads,
                           reinterpret_cast<void *>(kernel), &arguments) != 0) {
     // The data is on the device by now, so the host cannot stand in.
     std::fprintf(stderr,

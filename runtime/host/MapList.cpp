@@ -75,11 +75,24 @@ private:
 };
 } // namespace
 
+static bool reachesBounds(const CFI_cdesc_t &array,
+                          const std::int64_t *positions) {
+  for (int i = 0; i < array.rank; ++i)
+    if (positions[2 * i] > 0 || positions[2 * i + 1] < array.dim[i].extent - 1)
+      return false;
+  return true;
+}
+
 char *MapList::addItem(const void *descriptor, const std::int64_t *positions,
                        std::int64_t flags, Mapper mapper, const char *name) {
   const auto *array = static_cast<const CFI_cdesc_t *>(descriptor);
   if (!array || !array->base_addr)
     return nullptr;
+  if (flags & Overwritten) {
+    if (!positions || reachesBounds(*array, positions))
+      flags &= ~To;
+    positions = nullptr;
+  }
   Section section(*array, positions);
   if (section.isEmpty())
     return static_cast<char *>(array->base_addr);
@@ -87,6 +100,8 @@ char *MapList::addItem(const void *descriptor, const std::int64_t *positions,
     name = currentName;
 
   Range hull = section.getHull();
+  if (flags & LookUp)
+    return hull.begin;
   if (mapper) {
     if (array->attribute == CFI_attribute_pointer &&
         !pointerTargets.emplace(hull.begin, hull.end, mapper, flags).second)
@@ -178,7 +193,7 @@ void MapList::finish() {
   });
   for (const Piece &piece : pieces) {
     if (blocks.empty() || blocks.back().range.end <= piece.range.begin)
-      blocks.push_back({piece.range, Implicit, nullptr, {}, {}, {}, {}});
+      blocks.push_back({piece.range, Implicit, nullptr, {}, {}, {}, {}, {}});
     Block &block = blocks.back();
     block.range.end = std::max(block.range.end, piece.range.end);
     block.flags |= piece.flags & (Delete | Close | Present | Hold);
@@ -191,5 +206,7 @@ void MapList::finish() {
       unite(always ? block.alwaysTo : block.to, piece.range);
     if (piece.flags & From)
       unite(always ? block.alwaysFrom : block.from, piece.range);
+    if (piece.flags & From && !(piece.flags & Unchanged) && !always)
+      unite(block.changed, piece.range);
   }
 }

@@ -32,6 +32,8 @@ struct Block {
   std::int64_t flags;
   const char *name;
   std::vector<Range> to, from, alwaysTo, alwaysFrom;
+  /// `from`, less what is Unchanged.
+  std::vector<Range> changed;
   /// The device address less the host address, once the block is mapped.
   std::intptr_t shift = 0;
 };
@@ -69,6 +71,7 @@ public:
   const std::int64_t device;
   const char *const where;
 
+  std::int64_t teams = 0, threads = 0, iterations = 0;
   std::vector<std::int64_t> words;
   std::vector<Argument> arguments;
   std::vector<Block> blocks;

@@ -15,6 +15,7 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <map>
 #include <mutex>
@@ -122,6 +123,14 @@ private:
 };
 } // namespace
 
+/// Whether no other thread has mapped anything so far. One that has may have
+/// changed data to which this one holds the last reference.
+static bool isOnlyThread() {
+  static std::atomic<int> threads;
+  [[maybe_unused]] static thread_local int number = ++threads;
+  return threads == 1;
+}
+
 /// libomptarget keeps a block's alignment relative to its base.
 static char *getAlignedBase(const Block &block) {
   return block.range.begin -
@@ -133,12 +142,13 @@ static char *getAlignedBase(const Block &block) {
 static void countReferences(MapList &maps, MapFlag direction) {
   constexpr std::int64_t lastParent = 0x7ffe;
   bool entering = direction == To;
+  auto leaving = isOnlyThread() ? &Block::changed : &Block::from;
   for (auto next = maps.blocks.begin(); next != maps.blocks.end();) {
     Batch batch;
     std::vector<std::pair<Block *, std::int64_t>> positions;
     for (; next != maps.blocks.end() && batch.size() <= lastParent; ++next) {
       Block &block = *next;
-      const std::vector<Range> &parts = entering ? block.to : block.from;
+      const std::vector<Range> &parts = entering ? block.to : block.*leaving;
       char *base = getAlignedBase(block);
       bool whole = parts.size() == 1 && parts.front() == block.range;
       std::int64_t flags =

@@ -19,8 +19,11 @@ namespace spruce {
 /// The version of OpenMP that -fopenmp means.
 constexpr unsigned defaultOpenMPVersion = 52;
 
-/// Adds Spruce's offload runtime, which lies in ../lib from the executable
-/// `spruce`, to each link of a program with device code.
+/// Adds to the driver's command line what GPU code needs.
+void addOffloadOptions(llvm::SmallVectorImpl<const char *> &commandLine);
+
+/// Adds Spruce's offload runtimes, which lie in ../lib from the executable
+/// `spruce`, to the jobs that need them. Reports what is not installed.
 void linkOffloadRuntime(clang::driver::Compilation &compilation,
                         llvm::StringRef spruce);
 
@@ -28,9 +31,16 @@ void linkOffloadRuntime(clang::driver::Compilation &compilation,
 /// whether the job is to use the default version.
 bool adaptOpenMPArguments(llvm::SmallVectorImpl<const char *> &arguments);
 
-/// Whether this process compiles device code. The front end is not told, so
-/// that host and device start from the same HLFIR and find the same kernels.
-bool isDeviceJob();
+/// What `adaptOpenMPArguments` found.
+struct OpenMPJob {
+  /// The front end is not told, so that host and device start from the same
+  /// HLFIR and find the same kernels.
+  bool isDevice = false, isGPU = false;
+  /// -Rpass and -Rpass-missed, for `spruce-offload`.
+  bool reportsTransfers = false, reportsMissed = false;
+};
+
+const OpenMPJob &getOpenMPJob();
 
 } // namespace spruce
 

@@ -25,6 +25,7 @@ struct Options {
   bool orderedReductions = false;
   bool externalBlas = false;
   bool vectorMath = true;
+  bool optimizeTransfers = true;
   /// -fspruce-array-plan=, with which tests force a plan.
   std::string arrayPlan = "cheapest";
 

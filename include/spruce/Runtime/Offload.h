@@ -33,6 +33,14 @@ enum MapFlag : std::int64_t {
   Close = 0x400,
   Present = 0x1000,
   Hold = 0x2000,
+  /// Spruce's own: only find the witness.
+  LookUp = 0x10000,
+  /// Spruce's own: this thread's regions do not write it, so From can be
+  /// spared.
+  Unchanged = 0x20000,
+  /// Spruce's own: all of the array is mapped, and the section is what the
+  /// region assigns before it reads. To is spared if that is all of it.
+  Overwritten = 0x40000,
 };
 
 /// What __spruce_map_pointer does besides attaching.
@@ -89,6 +97,11 @@ void __spruce_map_member(MapList *maps, char *owner, char *member);
 /// Turns the address in `argument` into a device address when the construct
 /// starts, if `witness` is mapped by then.
 void __spruce_map_argument(MapList *maps, char **argument, char *witness);
+
+/// Sizes a GPU's launch. Zero leaves the teams or the threads to libomptarget,
+/// which takes the number of `iterations` into account unless that is zero.
+void __spruce_launch_size(MapList *maps, std::int64_t teams,
+                          std::int64_t threads, std::int64_t iterations);
 
 /// Carries out TARGET ENTER DATA, EXIT DATA or UPDATE, and frees `maps`.
 void __spruce_data_move(MapList *maps);

@@ -1,0 +1,114 @@
+//===- CallGraph.cpp - What device code can reach -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "CallGraph.h"
+#include "Symbols.h"
+#include "flang/Optimizer/Support/InternalNames.h"
+
+using namespace mlir;
+using namespace spruce::openmp;
+
+CallGraph::CallGraph(ModuleOp module, SymbolTable &symbols) : symbols(symbols) {
+  for (auto type : module.getOps<fir::TypeInfoOp>())
+    for (auto binding : type.getDispatchTable().getOps<fir::DTEntryOp>())
+      if (!binding.getDeferred())
+        bindingsByName[binding.getMethod()].push_back(binding);
+}
+
+static fir::RecordType getRecord(Type type) {
+  return dyn_cast<fir::RecordType>(fir::getFortranElementType(type));
+}
+
+void CallGraph::addBindings(fir::DispatchOp dispatch, References &found) {
+  fir::RecordType declared = getRecord(dispatch.getObject().getType());
+  for (fir::DTEntryOp binding : bindingsByName[dispatch.getMethod()]) {
+    auto type = cast<fir::TypeInfoOp>(binding->getParentOp());
+    while (type && type.getRecordType() != declared) {
+      fir::RecordType parent = type.getIfParentType();
+      type =
+          parent ? symbols.lookup<fir::TypeInfoOp>(parent.getName()) : nullptr;
+    }
+    if (type)
+      found.push_back(
+          {symbols.lookup(binding.getProc().getRootReference()), dispatch});
+  }
+}
+
+/// The Fortran runtime calls final procedures and defined assignments through a
+/// table that lowering makes for each type.
+void CallGraph::addSpecialProcedures(Type type, Operation *user,
+                                     DenseSet<Type> &visited,
+                                     References &found) {
+  fir::RecordType record = getRecord(type);
+  if (!record || !visited.insert(record).second)
+    return;
+  std::string table = fir::NameUniquer::getTypeDescriptorName(record.getName());
+  if (size_t tag = table.find(".dt."); tag != std::string::npos)
+    if (Operation *global = symbols.lookup(table.replace(tag, 4, ".s.")))
+      global->walk([&](fir::AddrOfOp address) {
+        found.push_back(
+            {symbols.lookup(address.getSymbol().getRootReference()), user});
+      });
+  for (auto &[name, component] : record.getTypeList())
+    if (!fir::isPointerType(component))
+      addSpecialProcedures(component, user, visited, found);
+}
+
+static bool mayFinalize(Operation *op) {
+  auto call = dyn_cast<fir::CallOp>(op);
+  if (!call || !call.getCallee())
+    return isa<hlfir::AssignOp>(op);
+  StringRef name = call.getCallee()->getRootReference();
+  return name.starts_with("_FortranA") &&
+         (name.contains("Destroy") || name.contains("Deallocate") ||
+          name.contains("Finalize") || name.contains("Assign"));
+}
+
+const CallGraph::References &CallGraph::getReferences(Operation *code) {
+  auto [entry, isNew] = references.try_emplace(code);
+  References &found = entry->second;
+  // A type's tables name all its bindings, called or not.
+  if (auto global = dyn_cast<fir::GlobalOp>(code);
+      !isNew || (global && global.getSymName().contains('.')))
+    return found;
+
+  DenseSet<Type> finalized;
+  auto visit = [&](Operation *op) {
+    // Lowering declares every variable in scope, used or not.
+    if (auto address = dyn_cast<fir::AddrOfOp>(op); address && !isUsed(address))
+      return;
+    if (isa<omp::MapInfoOp>(op))
+      return;
+    op->getAttrDictionary().walk([&](SymbolRefAttr name) {
+      found.push_back({symbols.lookup(name.getRootReference()), op});
+    });
+    if (auto dispatch = dyn_cast<fir::DispatchOp>(op))
+      addBindings(dispatch, found);
+    if (mayFinalize(op))
+      for (Value operand : op->getOperands()) {
+        while (auto conversion = operand.getDefiningOp<fir::ConvertOp>())
+          operand = conversion.getValue();
+        addSpecialProcedures(operand.getType(), op, finalized, found);
+      }
+  };
+  for (Region &region : code->getRegions())
+    region.walk(visit);
+  llvm::erase_if(found, [](Reference reference) { return !reference.symbol; });
+  return found;
+}
+
+CallGraph::Reached CallGraph::reach(ArrayRef<Operation *> roots) {
+  Reached reached;
+  for (Operation *root : roots)
+    reached.insert({root, {}});
+  for (size_t i = 0; i < reached.size(); ++i) {
+    Operation *code = reached.begin()[i].first;
+    if (!isHostOnly(code))
+      for (Reference reference : getReferences(code))
+        reached.insert({reference.symbol, {code, reference.user}});
+  }
+  return reached;
+}

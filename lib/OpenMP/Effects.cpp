@@ -1,0 +1,322 @@
+//===- Effects.cpp - What host code and target regions touch --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Effects.h"
+#include "Mappers.h"
+#include "Maps.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace spruce;
+using openmp::Accesses;
+using openmp::Effects;
+
+Effects::Effects(ModuleOp module, SymbolTable &symbols)
+    : facts(module), memory(facts), graph(module, symbols) {
+  for (auto declaration : module.getOps<omp::DeclareMapperOp>())
+    if (isUserMapper(declaration))
+      typesWithMappers.insert(declaration.getType());
+}
+
+static bool isAddress(Value value) {
+  return fir::conformsWithPassByRef(value.getType());
+}
+
+static StringRef getCalleeName(fir::CallOp call) {
+  return call.getCallee() ? call.getCallee()->getRootReference().strref() : "";
+}
+
+/// An inquiry about threads or the time, which reaches no data.
+static bool isHarmlessInquiry(fir::CallOp call) {
+  StringRef name = getCalleeName(call);
+  return name.starts_with("omp_get_") && call.getArgs().empty();
+}
+
+/// Whether input or output touches only the items that `call` is given. A
+/// namelist holds addresses, and a derived type may have its own procedures.
+static bool isPlainTransfer(fir::CallOp call) {
+  StringRef name = getCalleeName(call);
+  return name.starts_with("_FortranAio") && !name.contains("Namelist") &&
+         !name.contains("DerivedType");
+}
+
+static bool isConstruct(Operation *op) {
+  return isa_and_present<omp::OpenMPDialect>(op->getDialect());
+}
+
+/// Whether what `op` does is what its regions do, and to its operands.
+static bool isTransparent(Operation *op) {
+  if (auto assign = dyn_cast<hlfir::RegionAssignOp>(op))
+    return assign.getUserDefinedAssignment().empty();
+  return op->getNumRegions() != 0 &&
+         (isConstruct(op) ||
+          isa<hlfir::OrderedAssignmentTreeOpInterface, hlfir::ElementalAddrOp,
+              fir::DoLoopOp, fir::IfOp, fir::IterWhileOp, fir::DoConcurrentOp,
+              fir::DoConcurrentLoopOp, hlfir::ElementalOp,
+              scf::ExecuteRegionOp>(op));
+}
+
+/// Adds those of `op` alone if it is transparent.
+void Effects::addAccesses(Operation *op, Accesses &list) {
+  auto addOperands = [&](bool isWrite) {
+    for (Value operand :
+         llvm::make_filter_range(op->getOperands(), isAddress)) {
+      list.push_back(memory.getAccess(operand));
+      list.back().op = op;
+      list.back().isWrite = isWrite;
+    }
+  };
+  auto call = dyn_cast<fir::CallOp>(op);
+  if (isa<hlfir::YieldOp>(op)) {
+    Operation *parent = op->getParentOp();
+    auto assign = dyn_cast<hlfir::RegionAssignOp>(parent);
+    addOperands(isa<hlfir::ElementalAddrOp>(parent) ||
+                (assign && op->getParentRegion() == &assign.getLhsRegion()));
+  } else if (isTransparent(op) ||
+             isa<omp::AtomicReadOp, omp::AtomicWriteOp>(op)) {
+    addOperands(/*isWrite=*/true);
+  } else if (call && isPlainTransfer(call)) {
+    addOperands(!getCalleeName(call).starts_with("_FortranAioOutput"));
+  } else if (!(call && isHarmlessInquiry(call)) &&
+             !isa<omp::MapInfoOp, omp::MapBoundsOp, omp::TerminatorOp,
+                  omp::YieldOp, omp::BarrierOp, fir::UnreachableOp,
+                  BranchOpInterface, func::ReturnOp, hlfir::ForallIndexOp,
+                  LLVM::StackSaveOp, LLVM::StackRestoreOp>(op)) {
+    llvm::append_range(list, memory.getAccesses(op));
+  }
+}
+
+/// Subscripts from different statements cannot be compared.
+static void forgetSubscripts(Accesses &list) {
+  for (Access &access : list)
+    for (PathStep &step : access.path)
+      for (Subscript &subscript : step.subscripts)
+        subscript = {};
+}
+
+Accesses Effects::getAccesses(Region &region) {
+  Accesses list;
+  region.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    addAccesses(op, list);
+    return isTransparent(op) ? WalkResult::advance() : WalkResult::skip();
+  });
+  forgetSubscripts(list);
+  return list;
+}
+
+const Accesses &Effects::getRegionAccesses(omp::TargetOp target) {
+  std::unique_ptr<Accesses> &list = regionAccesses[target];
+  if (list)
+    return *list;
+  list = std::make_unique<Accesses>(getAccesses(target.getRegion()));
+
+  // A path from a mapped variable is the same path from the host's.
+  DenseMap<Value, Value> hostViews;
+  for (auto [operand, parameter] : llvm::zip(
+           target.getMapVars(),
+           cast<omp::BlockArgOpenMPOpInterface>(*target).getMapBlockArgs())) {
+    Value variable = getMappedVariable(operand.getDefiningOp<omp::MapInfoOp>());
+    if (Access outside = memory.getAccess(variable);
+        llvm::all_of(outside.path,
+                     [](const PathStep &step) {
+                       return step.kind == PathStep::Kind::Element;
+                     }) &&
+        outside.path.size() == memory.getAccess(parameter).path.size())
+      hostViews[parameter] = outside.root.view;
+  }
+  for (Access &access : *list)
+    if (Value view = hostViews.lookup(access.root.view))
+      access.root.view = view;
+  return *list;
+}
+
+bool Effects::mayUseOpenMP(fir::CallOp call) {
+  if (facts.callsRuntime(call) || getCalleeName(call) == "omp_get_wtime" ||
+      fir::bitEnumContainsAny(call.getProcedureAttrs().value_or(
+                                  fir::FortranProcedureFlagsEnum::none),
+                              fir::FortranProcedureFlagsEnum::pure))
+    return false;
+  const CallSummary *summary = facts.getSummary(call);
+  if (!summary || summary->touched.everything)
+    return true;
+  Operation *callee = facts.getCallee(call);
+  auto [known, isNew] = usesDevice.try_emplace(callee);
+  if (isNew)
+    known->second =
+        llvm::any_of(graph.reach(callee).keys(), [](Operation *code) {
+          return code
+              ->walk([](Operation *op) {
+                return isConstruct(op) ? WalkResult::interrupt()
+                                       : WalkResult::advance();
+              })
+              .wasInterrupted();
+        });
+  return known->second;
+}
+
+template <typename Op>
+static StringRef findBlockingClause(Op construct) {
+  if constexpr (!std::is_same_v<Op, omp::TargetDataOp>)
+    if (construct.getNowait() || !construct.getDependVars().empty())
+      return "has a NOWAIT or DEPEND clause";
+  if (construct.getDevice() || construct.getIfExpr())
+    return "has a DEVICE or IF clause";
+  for (Value operand : construct.getMapVars())
+    if (omp::bitEnumContainsAny(
+            operand.getDefiningOp<omp::MapInfoOp>().getMapType(),
+            omp::ClauseMapFlags::always))
+      return "maps with ALWAYS";
+  return "";
+}
+
+void Effects::addToSummary(Operation *op, Summary &summary) {
+  auto addRead = [&](Value variable) {
+    for (Access &access : getFootprint(variable)) {
+      access.op = op;
+      summary.accesses.push_back(access);
+    }
+  };
+  StringRef reason =
+      llvm::TypeSwitch<Operation *, StringRef>(op)
+          .Case<omp::TargetOp, omp::TargetDataOp, omp::TargetEnterDataOp,
+                omp::TargetExitDataOp, omp::TargetUpdateOp>(
+              [&](auto construct) {
+                for (Value operand : op->getOperands()) {
+                  auto map = operand.getDefiningOp<omp::MapInfoOp>();
+                  if (map && !travelsByValue(map))
+                    summary.maps.push_back(map);
+                  else if (map || isAddress(operand))
+                    addRead(map ? getMappedVariable(map) : operand);
+                }
+                return findBlockingClause(construct);
+              })
+          .Case<omp::MapInfoOp, omp::MapBoundsOp, omp::TerminatorOp>(
+              [](auto) { return ""; })
+          .Default([&](Operation *) {
+            addAccesses(op, summary.accesses);
+            if (isConstruct(op))
+              return "may synchronize with other threads";
+            auto call = dyn_cast<fir::CallOp>(op);
+            return call && mayUseOpenMP(call)
+                       ? "calls a procedure that may use the device"
+                       : "";
+          });
+  if (!reason.empty() && !summary.obstacle) {
+    summary.obstacle = op;
+    summary.reason = reason;
+  }
+}
+
+const Effects::Summary &Effects::summarize(Operation *root) {
+  std::unique_ptr<Summary> &summary = summaries[root];
+  if (summary)
+    return *summary;
+  summary = std::make_unique<Summary>();
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    addToSummary(op, *summary);
+    if (auto target = dyn_cast<omp::TargetOp>(op)) {
+      summary->regions.push_back(target);
+      return WalkResult::skip();
+    }
+    return WalkResult::advance();
+  });
+  llvm::erase_if(summary->accesses, isInquiry);
+  forgetSubscripts(summary->accesses);
+  return *summary;
+}
+
+Accesses Effects::getFootprint(Value variable) {
+  Accesses footprint = {memory.getAccess(variable)};
+  if (fir::isPointerType(variable.getType()) ||
+      hasUserMapper(variable.getType())) {
+    Root pointee{Root::Kind::Pointee};
+    pointee.isTarget = true;
+    footprint.push_back({pointee});
+  }
+  forgetSubscripts(footprint);
+  return footprint;
+}
+
+Accesses Effects::select(ArrayRef<Access> accesses, Value variable) {
+  Accesses footprint = getFootprint(variable), selected;
+  for (const Access &access : accesses)
+    if (mayOverlapAny(access, footprint))
+      selected.push_back(access);
+  return selected;
+}
+
+bool Effects::hasUserMapper(Type type) {
+  if (typesWithMappers.empty())
+    return false;
+  llvm::SetVector<Type> parts;
+  parts.insert(fir::getFortranElementType(type));
+  for (unsigned i = 0; i < parts.size(); ++i)
+    if (auto record = dyn_cast<fir::RecordType>(parts[i]))
+      for (auto &[name, component] : record.getTypeList())
+        parts.insert(fir::getFortranElementType(component));
+  return llvm::any_of(
+      parts, [&](Type part) { return typesWithMappers.contains(part); });
+}
+
+namespace {
+/// An access, as the components that lead to it from some object.
+struct Use {
+  ArrayRef<PathStep> path;
+  bool isWrite, isInquiry;
+};
+} // namespace
+
+static Attribute getMovement(Type type, MutableArrayRef<Use> uses) {
+  Builder builder(type.getContext());
+  std::int64_t directions = 0;
+  bool isUsedWhole = false;
+  for (Use &use : uses) {
+    use.path = use.path.drop_until([](const PathStep &step) {
+      return step.kind == PathStep::Kind::Component;
+    });
+    // An object's descriptor lies in its parent.
+    if (use.isInquiry && use.path.empty())
+      continue;
+    isUsedWhole |= use.path.empty();
+    directions |= runtime::To | (use.isWrite ? runtime::From : 0);
+  }
+  auto record = dyn_cast<fir::RecordType>(fir::getFortranElementType(type));
+  if (directions == 0 || isUsedWhole || !record ||
+      !fir::isRecordWithAllocatableMember(record))
+    return builder.getI64IntegerAttr(directions);
+
+  SmallVector<Attribute> components;
+  for (auto &[name, component] : record.getTypeList()) {
+    SmallVector<Use> inner;
+    for (const Use &use : uses)
+      if (!use.path.empty() &&
+          cast<StringAttr>(use.path.front().selector) == name)
+        inner.push_back({use.path.drop_front(), use.isWrite, use.isInquiry});
+    components.push_back(getMovement(component, inner));
+  }
+  return builder.getArrayAttr(components);
+}
+
+Attribute Effects::getMovement(Value variable, ArrayRef<Access> accesses) {
+  Access whole = memory.getAccess(variable);
+  bool startsAtVariable = llvm::none_of(whole.path, [](const PathStep &step) {
+    return step.kind == PathStep::Kind::Component;
+  });
+  Accesses selected = select(accesses, variable);
+  SmallVector<Use> uses;
+  for (const Access &access : selected) {
+    if (startsAtVariable && access.root.view == whole.root.view)
+      uses.push_back({access.path, access.isWrite, isInquiry(access)});
+    else
+      uses.push_back({{}, access.isWrite, /*isInquiry=*/false});
+  }
+  // Another thread may find it present, so even an unused variable goes in.
+  Attribute movement = ::getMovement(variable.getType(), uses);
+  return isa<ArrayAttr>(movement)
+             ? movement
+             : Builder(variable.getContext())
+                   .getI64IntegerAttr(getDirections(movement) | runtime::To);
+}

@@ -1,0 +1,254 @@
+//===- Overwrites.cpp - Arrays that a region assigns before it reads ------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The compiler finds which loops run along which dimensions. Whether they reach
+// the array's bounds is for the runtime to see, so the host evaluates them.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Effects.h"
+#include "Maps.h"
+#include "flang/Optimizer/Builder/HLFIRTools.h"
+
+using namespace mlir;
+using namespace spruce;
+using namespace spruce::openmp;
+
+namespace {
+/// The values that a subscript runs through.
+struct Span {
+  Value first, last, step;
+  /// The index of the loop that gives them; null for a triplet.
+  Value index;
+};
+} // namespace
+
+static Value stripConversions(Value value) {
+  while (auto conversion = value.getDefiningOp<fir::ConvertOp>())
+    value = conversion.getValue();
+  return value;
+}
+
+static SmallVector<Span> getSpans(Operation *op) {
+  SmallVector<Span> spans;
+  if (auto nest = dyn_cast<omp::LoopNestOp>(op))
+    for (auto [i, index] : llvm::enumerate(nest.getIVs()))
+      spans.push_back({nest.getLoopLowerBounds()[i],
+                       nest.getLoopUpperBounds()[i], nest.getLoopSteps()[i],
+                       index});
+  // Lowering carries a DO variable beside the loop's own index.
+  if (auto loop = dyn_cast<fir::DoLoopOp>(op))
+    spans.push_back({loop.getLowerBound(), loop.getUpperBound(), loop.getStep(),
+                     loop.getBody()->getArguments().back()});
+  return spans;
+}
+
+/// Whether `subscript` is the DO variable that `index` sets.
+static bool isIndex(Value subscript, Value index) {
+  subscript = stripConversions(subscript);
+  auto load = subscript.getDefiningOp<fir::LoadOp>();
+  if (!load)
+    return subscript == index;
+  // Lowering stores the index in the DO variable before anything uses it.
+  for (Operation &op : *index.getParentBlock())
+    if (isa<fir::StoreOp, hlfir::AssignOp>(op) &&
+        stripConversions(op.getOperand(0)) == index)
+      return op.getOperand(1) == load.getMemref();
+  return false;
+}
+
+/// The region's argument of which `variable` is all.
+static BlockArgument getParameter(Value variable) {
+  if (auto load = variable.getDefiningOp<fir::LoadOp>())
+    variable = load.getMemref();
+  auto declare = variable.getDefiningOp<hlfir::DeclareOp>();
+  return dyn_cast<BlockArgument>(declare ? declare.getMemref() : variable);
+}
+
+namespace {
+class OverwriteFinder {
+public:
+  OverwriteFinder(ModuleBuilder &builder, Effects &effects,
+                  omp::TargetOp target)
+      : builder(builder), effects(effects), target(target) {
+    SmallVector<std::pair<Value, BlockArgument>> pairs;
+    cast<omp::BlockArgOpenMPOpInterface>(*target).getBlockArgsPairs(pairs);
+    for (auto [operand, parameter] : pairs)
+      operands[parameter] = operand;
+  }
+
+  bool run(omp::MapInfoOp map, SmallVectorImpl<Value> &bounds) {
+    Value variable = getMappedVariable(map);
+    auto declare = variable.getDefiningOp<hlfir::DeclareOp>();
+    if (!declare || mayBeAbsent(variable) ||
+        !fir::isa_trivial(fir::getFortranElementType(variable.getType())))
+      return false;
+    Accesses uses = effects.select(effects.getRegionAccesses(target), variable);
+    llvm::erase_if(uses, isInquiry);
+    auto assign =
+        uses.empty() ? nullptr : dyn_cast<hlfir::AssignOp>(uses.front().op);
+    SmallVector<Span> spans;
+    Operation *outermost = assign ? findSpans(assign, spans) : nullptr;
+    if (!outermost ||
+        operands.lookup(getParameter(getArray(assign.getLhs()))) != map)
+      return false;
+    for (const Access &use : uses)
+      if (use.op == assign ? use.address != assign.getLhs()
+                           : outermost->isAncestor(use.op) &&
+                                 !isSameElement(use, assign, spans))
+        return false;
+    return evaluateSpans(declare, spans, bounds);
+  }
+
+private:
+  static Value getArray(Value part) {
+    auto designate = part.getDefiningOp<hlfir::DesignateOp>();
+    return designate ? designate.getMemref() : part;
+  }
+
+  /// Returns the outermost loop around `assign`, or itself; or null, unless it
+  /// runs once for each value of its subscripts.
+  Operation *findSpans(hlfir::AssignOp assign, SmallVectorImpl<Span> &spans) {
+    Operation *outermost = assign;
+    SmallVector<Span> loops;
+    for (Operation *op = assign; op != target;) {
+      if (!op->getParentRegion()->hasOneBlock())
+        return nullptr;
+      op = op->getParentOp();
+      SmallVector<Span> own = getSpans(op);
+      if (!own.empty())
+        outermost = op;
+      else if (!isa<omp::TargetOp, omp::TeamsOp, omp::ParallelOp,
+                    omp::WorkdistributeOp, omp::LoopWrapperInterface>(op))
+        return nullptr;
+      loops.append(own);
+    }
+    if (assign.getLhs() == assign.getRhs())
+      return nullptr;
+    if (auto part = assign.getLhs().getDefiningOp<hlfir::DesignateOp>()) {
+      if (part.getComplexPartAttr() || part.getComponent())
+        return nullptr;
+      auto subscript = part.getIndices().begin();
+      for (bool isTriplet : part.getIsTriplet()) {
+        if (isTriplet) {
+          spans.push_back({subscript[0], subscript[1], subscript[2], {}});
+          subscript += 3;
+          continue;
+        }
+        auto *loop = llvm::find_if(loops, [&](const Span &candidate) {
+          return isIndex(*subscript, candidate.index);
+        });
+        if (loop == loops.end())
+          return nullptr;
+        spans.push_back(*loop);
+        loops.erase(loop);
+        ++subscript;
+      }
+    }
+    return loops.empty() ? outermost : nullptr;
+  }
+
+  static bool isSameElement(const Access &use, hlfir::AssignOp assign,
+                            ArrayRef<Span> spans) {
+    auto part =
+        use.address ? use.address.getDefiningOp<hlfir::DesignateOp>() : nullptr;
+    return part && isa<fir::LoadOp, hlfir::AssignOp>(use.op) &&
+           assign->getParentOp()->isAncestor(use.op) &&
+           getParameter(part.getMemref()) ==
+               getParameter(getArray(assign.getLhs())) &&
+           part.getIndices().size() == spans.size() &&
+           llvm::all_of(llvm::zip(part.getIndices(), spans), [](auto pair) {
+             auto [subscript, span] = pair;
+             return span.index && isIndex(subscript, span.index);
+           });
+  }
+
+  bool evaluateSpans(hlfir::DeclareOp declare, ArrayRef<Span> spans,
+                     SmallVectorImpl<Value> &bounds) {
+    Location loc = declare.getLoc();
+    for (auto [dimension, span] : llvm::enumerate(spans)) {
+      Value first = evaluate(span.first), last = evaluate(span.last),
+            step = evaluate(span.step);
+      if (!first || !last || !step ||
+          fir::getIntIfConstant(stripConversions(step)) != 1)
+        return false;
+      hlfir::Entity array = hlfir::derefPointersAndAllocatables(
+          loc, builder, hlfir::Entity(declare.getBase()));
+      auto toIndex = [&](Value value) {
+        return builder.createConvert(loc, builder.getIndexType(), value);
+      };
+      Value origin = toIndex(hlfir::genLBound(loc, builder, array, dimension));
+      auto getPosition = [&](Value subscript) -> Value {
+        return arith::SubIOp::create(builder, loc, toIndex(subscript), origin);
+      };
+      bounds.push_back(omp::MapBoundsOp::create(
+          builder, loc, builder.getType<omp::MapBoundsType>(),
+          getPosition(first), getPosition(last), /*extent=*/Value(),
+          /*stride=*/Value(), /*stride_in_bytes=*/false,
+          /*start_idx=*/Value()));
+    }
+    return true;
+  }
+
+  /// The host's variable for one of the region's, if the region takes its value
+  /// or its descriptor from there and keeps it.
+  Value getUnchanged(hlfir::DeclareOp declare, Value inside) {
+    Value operand = operands.lookup(declare ? declare.getMemref() : inside);
+    auto map = operand ? operand.getDefiningOp<omp::MapInfoOp>() : nullptr;
+    if (!map || (declare && declare.getShape()))
+      return {};
+    Value variable = getMappedVariable(map);
+    if (mayBeAbsent(variable))
+      return {};
+    if (isa<fir::BaseBoxType>(variable.getType()))
+      return variable;
+    bool isDescriptor = isDescriptorAddress(variable.getType());
+    if (!isDescriptor && !travelsByValue(map))
+      return {};
+    for (const Access &use :
+         effects.select(effects.getRegionAccesses(target), variable))
+      if (use.isWrite && (!isDescriptor || !use.address ||
+                          isDescriptorAddress(use.address.getType())))
+        return {};
+    return variable;
+  }
+
+  /// Computes one of the region's values on the host, if that is possible.
+  Value evaluate(Value value) {
+    if (Value known = onHost.lookupOrNull(value))
+      return known;
+    Operation *op = value.getDefiningOp();
+    if (!op && fir::isa_trivial(value.getType()))
+      return operands.lookup(value);
+    if (!op || isa<hlfir::DeclareOp>(op))
+      return getUnchanged(cast_if_present<hlfir::DeclareOp>(op), value);
+    if (!isa<fir::LoadOp, fir::BoxDimsOp, fir::ConvertOp>(op) &&
+        !(isa<arith::ArithDialect>(op->getDialect()) && isPure(op)))
+      return {};
+    for (Value operand : op->getOperands()) {
+      Value outside = evaluate(operand);
+      if (!outside)
+        return {};
+      onHost.map(operand, outside);
+    }
+    builder.clone(*op, onHost);
+    return onHost.lookup(value);
+  }
+
+  ModuleBuilder &builder;
+  Effects &effects;
+  omp::TargetOp target;
+  DenseMap<Value, Value> operands;
+  IRMapping onHost;
+};
+} // namespace
+
+bool openmp::findOverwrittenPart(ModuleBuilder &builder, Effects &effects,
+                                 omp::TargetOp target, omp::MapInfoOp map,
+                                 SmallVectorImpl<Value> &bounds) {
+  builder.setInsertionPoint(target);
+  return OverwriteFinder(builder, effects, target).run(map, bounds);
+}

@@ -1,0 +1,149 @@
+//===- Team.cpp - The routines that GPU code calls ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// This file is compiled to bitcode for NVIDIA and for AMD. Where `isPlain` is
+// true, the kernel has not started LLVM's runtime, and its team is the block.
+//
+//===----------------------------------------------------------------------===//
+
+#include <gpuintrin.h>
+
+using Bits = uint64_t;
+using Combiner = Bits (*)(Bits, Bits);
+using Microtask = void (*)(int32_t *thread, int32_t *boundThread, void *data);
+using Wrapper = void (*)(uint32_t level, uint32_t thread);
+
+// LLVM's device runtime.
+extern "C" {
+int omp_get_thread_num();
+int omp_get_num_threads();
+void __kmpc_barrier(void *where, int32_t thread);
+void __kmpc_parallel_60(void *where, int32_t thread, int32_t isParallel,
+                        int32_t threads, int32_t binding, Microtask body,
+                        Wrapper wrapper, void **arguments, int64_t count,
+                        int32_t isStrict);
+void __kmpc_get_shared_variables(void ***arguments);
+}
+
+constexpr int maxThreads = 1024;
+[[clang::loader_uninitialized]] static __gpu_local Bits partials[maxThreads];
+static int32_t reductionLock;
+
+template <typename Word>
+[[gnu::always_inline]] static void combineAtomically(void *address, Bits part,
+                                                     Combiner combine) {
+  auto *word = static_cast<Word *>(address);
+  Word seen = __atomic_load_n(word, __ATOMIC_RELAXED), result;
+  // A part that changes nothing, as is usual for MAX, needs no exchange.
+  do
+    result = combine(seen, part);
+  while (result != seen &&
+         !__atomic_compare_exchange_n(word, &seen, result, /*weak=*/false,
+                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+}
+
+template <typename Real>
+static Real modulo(Real remainder, Real divisor) {
+  return remainder != 0 && (remainder < 0) != (divisor < 0)
+             ? remainder + divisor
+             : remainder;
+}
+
+#define INLINE extern "C" [[gnu::always_inline]]
+
+INLINE int32_t __spruce_gpu_thread(int32_t isPlain) {
+  return isPlain ? __gpu_thread_id_x() : omp_get_thread_num();
+}
+
+INLINE int32_t __spruce_gpu_threads(int32_t isPlain) {
+  return isPlain ? __gpu_num_threads_x() : omp_get_num_threads();
+}
+
+INLINE int32_t __spruce_gpu_team() { return __gpu_block_id_x(); }
+INLINE int32_t __spruce_gpu_teams() { return __gpu_num_blocks_x(); }
+
+INLINE void __spruce_gpu_barrier(int32_t isPlain) {
+  if (isPlain)
+    __gpu_sync_threads();
+  // In a nested region, LLVM's barrier would wait for the outer team.
+  else if (omp_get_num_threads() > 1)
+    __kmpc_barrier(nullptr, 0);
+}
+
+/// Every thread of a team calls this, and the first gets the combined value.
+INLINE Bits __spruce_gpu_reduce(int32_t isPlain, Bits value, Combiner combine) {
+  int thread = __spruce_gpu_thread(isPlain);
+  for (int count = __spruce_gpu_threads(isPlain); count > 1;) {
+    int half = (count + 1) / 2;
+    if (thread >= half && thread < count)
+      partials[thread] = value;
+    __spruce_gpu_barrier(isPlain);
+    if (thread + half < count)
+      value = combine(value, partials[thread + half]);
+    count = half;
+  }
+  // The next reduction may now overwrite the parts.
+  __spruce_gpu_barrier(isPlain);
+  return value;
+}
+
+INLINE void __spruce_gpu_combine(void *address, int64_t size, Bits part,
+                                 Combiner combine) {
+  if (size == sizeof(uint32_t))
+    combineAtomically<uint32_t>(address, part, combine);
+  else
+    combineAtomically<uint64_t>(address, part, combine);
+}
+
+/// Only one thread of a team may ask for the lock.
+INLINE void __spruce_gpu_lock() {
+  while (__atomic_exchange_n(&reductionLock, 1, __ATOMIC_RELAXED))
+    ;
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+INLINE void __spruce_gpu_unlock() {
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  __atomic_store_n(&reductionLock, 0, __ATOMIC_RELAXED);
+}
+
+/// `threads` is -1 for the default. In a generic kernel, the other threads come
+/// in through `wrapper`, which calls `body` on `__spruce_gpu_shared_data()`.
+INLINE void __spruce_gpu_parallel(Microtask body, Wrapper wrapper, void *data,
+                                  int32_t isParallel, int32_t threads) {
+  __kmpc_parallel_60(nullptr, 0, isParallel, threads, /*binding=*/-1, body,
+                     wrapper, &data, 1, /*isStrict=*/false);
+}
+
+INLINE void *__spruce_gpu_shared_data() {
+  void **arguments;
+  __kmpc_get_shared_variables(&arguments);
+  return arguments[0];
+}
+
+// The few routines of Flang's runtime that a GPU has. CheckGPUCode lists them.
+#ifdef __NVPTX__
+#define VENDOR(single, name, suffix) __nv_##name##single
+#else
+#define VENDOR(single, name, suffix) __ocml_##name##_##suffix
+#endif
+extern "C" float VENDOR(f, fmod, f32)(float, float);
+extern "C" double VENDOR(, fmod, f64)(double, double);
+
+// NOLINTBEGIN(readability-identifier-naming)
+INLINE float _FortranAModReal4(float a, float p, const char *, int) {
+  return VENDOR(f, fmod, f32)(a, p);
+}
+INLINE double _FortranAModReal8(double a, double p, const char *, int) {
+  return VENDOR(, fmod, f64)(a, p);
+}
+INLINE float _FortranAModuloReal4(float a, float p, const char *, int) {
+  return modulo(VENDOR(f, fmod, f32)(a, p), p);
+}
+INLINE double _FortranAModuloReal8(double a, double p, const char *, int) {
+  return modulo(VENDOR(, fmod, f64)(a, p), p);
+}
+// NOLINTEND(readability-identifier-naming)
