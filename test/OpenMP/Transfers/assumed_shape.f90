@@ -1,0 +1,51 @@
+! Jacobi sweeps in routines with assumed-shape dummies, called inside one target data region.
+!
+! RUN: %offload -O2 %s && %count_copies --bytes 1100000 ./a.out
+! RUN: %if gpu-runtime %{ %nvidia -O3 %s %}
+module sweeps
+  implicit none
+contains
+  subroutine relax(u, v)
+    real(8), intent(in) :: u(:, :)
+    real(8), intent(inout) :: v(:, :)
+    integer :: i, j
+    !$omp target teams distribute parallel do collapse(2)
+    do j = 2, size(u, 2) - 1
+      do i = 2, size(u, 1) - 1
+        v(i, j) = (u(i - 1, j) + u(i + 1, j) + u(i, j - 1) + u(i, j + 1))/4
+      end do
+    end do
+  end subroutine
+  subroutine keep(u, v)
+    real(8), intent(inout) :: u(:, :)
+    real(8), intent(in) :: v(:, :)
+    integer :: i, j
+    !$omp target teams distribute parallel do collapse(2)
+    do j = 2, size(u, 2) - 1
+      do i = 2, size(u, 1) - 1
+        u(i, j) = v(i, j)
+      end do
+    end do
+  end subroutine
+end module
+program main
+  use sweeps
+  implicit none
+  integer, parameter :: n = 256
+  real(8), allocatable :: u(:, :), v(:, :)
+  integer :: step, steps
+  character(12) :: arg
+  steps = 10
+  call get_command_argument(1, arg)
+  if (arg /= '') read (arg, *) steps
+  allocate (u(n, n), v(n, n), source=0d0)
+  u(1, :) = 1
+  !$omp target data map(tofrom: u) map(alloc: v)
+  do step = 1, steps
+    call relax(u, v)
+    call keep(u, v)
+  end do
+  !$omp end target data
+  if (u(2, n/2) < 0.25d0 .or. u(2, n/2) >= 1) error stop 1
+  print '(a)', 'ok'
+end program
