@@ -51,22 +51,18 @@ static bool hasTypeFlag(fir::GlobalOp table, StringRef flag) {
   return false;
 }
 
-bool ModuleFacts::hasOwnProcedures(fir::RecordType type) const {
-  if (fir::isa_builtin_cptr_type(type))
-    return false;
-  fir::GlobalOp table = getGlobal(
+fir::GlobalOp ModuleFacts::getTypeTable(fir::RecordType type) const {
+  return getGlobal(
       StringAttr::get(type.getContext(),
                       fir::NameUniquer::getTypeDescriptorName(type.getName())));
-  return !hasTypeFlag(table, "nofinalizationneeded") ||
-         !hasTypeFlag(table, "nodefinedassignment");
 }
 
-bool ModuleFacts::hasNoUserCode(Type type) const {
+bool ModuleFacts::isSimple(Type type, bool asAssigned) const {
   auto record = dyn_cast<fir::RecordType>(type);
   if (!record)
     return fir::isa_trivial(type) || isa<fir::CharacterType>(type);
-  // A recursive type finds this entry, and so is taken to have some.
-  auto [known, isNew] = withoutUserCode.try_emplace(type, false);
+  // A recursive type finds this entry, and so is taken not to be.
+  auto [known, isNew] = simple[asAssigned].try_emplace(type, false);
   if (!isNew)
     return known->second;
 
@@ -74,12 +70,30 @@ bool ModuleFacts::hasNoUserCode(Type type) const {
     if (fir::isPointerType(component) || isa<fir::BoxProcType>(component))
       return true;
     return !fir::isPolymorphicType(component) &&
-           hasNoUserCode(fir::getFortranElementType(component));
+           isSimple(fir::getFortranElementType(component), asAssigned);
   };
-  bool answer = record.getNumLenParams() == 0 && !hasOwnProcedures(record) &&
+  fir::GlobalOp table = getTypeTable(record);
+  bool lacksProcedures =
+      fir::isa_builtin_cptr_type(type) ||
+      (hasTypeFlag(table, "nofinalizationneeded") &&
+       (!asAssigned || hasTypeFlag(table, "nodefinedassignment")));
+  bool answer = record.getNumLenParams() == 0 && lacksProcedures &&
                 llvm::all_of(llvm::make_second_range(record.getTypeList()),
                              isSimpleComponent);
-  return withoutUserCode[type] = answer;
+  return simple[asAssigned][type] = answer;
+}
+
+bool ModuleFacts::hasNoUserCode(Type type) const {
+  return isSimple(type, /*asAssigned=*/true);
+}
+
+bool ModuleFacts::needsNoFinalization(Type type) const {
+  return isSimple(type, /*asAssigned=*/false);
+}
+
+bool ModuleFacts::needsInitialization(Type type) const {
+  auto record = dyn_cast<fir::RecordType>(type);
+  return record && !hasTypeFlag(getTypeTable(record), "noinitializationneeded");
 }
 
 bool ModuleFacts::isPlain(Type type) const {

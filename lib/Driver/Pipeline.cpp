@@ -45,6 +45,7 @@ static void addArrayPasses(mlir::PassManager &pm,
   const Options &options = getOptions();
   pm.addPass(mlir::createCanonicalizerPass(keepingBlocks()));
   bool reassociate = level.getSpeedupLevel() > 2 && !options.orderedReductions;
+  pm.addPass(createOrderConcurrent());
   pm.addPass(createInlineFunctions());
   pm.addPass(createForwardResults());
   pm.addPass(createPassSections());
@@ -77,6 +78,7 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
   bool optimize = level != llvm::OptimizationLevel::O0;
   printOwnDiagnostics(*pm.getContext(), options);
   pm.addPass(createRepairAssignments());
+  pm.addPass(createRunningExtrema());
   // These run at every level, since Flang's own lowering misses some overlaps.
   pm.addPass(createExpandWhere());
   pm.addPass(createExpandForall());
@@ -95,6 +97,9 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
     pm.addPass(createScalarizeAssignments());
     pm.addPass(createLowerSweeps());
     pm.addPass(createRepairAssignments());
+    pm.addPass(createAssignRecords());
+    pm.addPass(createShortcutRuntime());
+    pm.addPass(createHoistDescriptors());
     pm.addPass(createFoldSections());
     pm.addPass(createSplitLoops());
   }
@@ -111,8 +116,6 @@ static void addFIRPasses(mlir::PassManager &pm, const Config &config) {
   addCleanUp(pm);
   if (optimize)
     pm.addPass(fir::createAlgebraicSimplificationPass(keepingBlocks()));
-  if (optimize)
-    pm.addPass(createVersionStrides());
   if (config.StackArrays)
     pm.addNestedPass<mlir::func::FuncOp>(fir::createStackArrays());
 
@@ -122,6 +125,9 @@ static void addFIRPasses(mlir::PassManager &pm, const Config &config) {
     pm.addPass(fir::createOptimizeArrayRepacking());
   pm.addPass(fir::createLowerRepackArraysPass());
   pm.addPass(fir::createSimplifyFIROperations({optimize}));
+  // By now DO CONCURRENT is a nest of plain loops.
+  if (optimize)
+    pm.addPass(createVersionStrides());
 
   fir::CFGConversionOptions loops;
   loops.setNSW = config.NSWOnLoopVarInc;

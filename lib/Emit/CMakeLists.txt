@@ -8,6 +8,7 @@ add_spruce_library(SpruceEmit
     Loops.cpp
     Masks.cpp
     Reallocation.cpp
+    Records.cpp
     Reducer.cpp
     Reductions.cpp
     RuntimeIntrinsic.cpp

@@ -445,6 +445,29 @@ func::FuncOp CodeBuilder::getRoutine(StringRef name, TypeRange inputs,
   return createRuntimeFunction(loc, name, getFunctionType(inputs, results));
 }
 
+Value CodeBuilder::callRoutine(StringRef name, ValueRange arguments,
+                               Type result) {
+  Values passed;
+  for (Value argument : arguments) {
+    if (argument.getType().isInteger(1))
+      argument = make<arith::ExtUIOp>(getI64Type(), argument);
+    passed.push_back(convert(argument.getType().isIntOrIndex()
+                                 ? getI64Type()
+                                 : getRefType(getI8Type()),
+                             argument));
+  }
+  auto call =
+      make<fir::CallOp>(getRoutine(name, ValueRange(passed).getTypes(),
+                                   result ? TypeRange(result) : TypeRange()),
+                        passed);
+  return result ? call.getResult(0) : Value();
+}
+
+Value CodeBuilder::askRoutine(StringRef name, ValueRange arguments) {
+  Value answer = toIndex(callRoutine(name, arguments, getI64Type()));
+  return negate(equal(answer, index(0)));
+}
+
 void spruce::tellDecision(Location loc, const Twine &text) {
   emitRemark(loc) << text << remarkTag;
 }

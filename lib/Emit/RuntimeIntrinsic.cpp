@@ -15,7 +15,7 @@ StringRef spruce::getRuntimeName(fir::CallOp call) {
   return name.consume_front("_FortranA") ? name : "";
 }
 
-static Value stripConversions(Value value) {
+Value spruce::stripConversions(Value value) {
   while (auto convert = value.getDefiningOp<fir::ConvertOp>())
     value = convert.getValue();
   return value;

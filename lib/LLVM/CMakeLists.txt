@@ -1,7 +1,7 @@
 # The routines of runtime/Embedded, as one bitcode file in a C++ array. They are
 # not optimized here, since that depends on the user's target.
 set(embedded ${PROJECT_SOURCE_DIR}/runtime/Embedded)
-set(names Blas Matmul Pool Strings)
+set(names Blas Heap Matmul Objects Pool Strings)
 foreach(name ${names})
   add_custom_command(
     OUTPUT ${name}.bc
@@ -28,6 +28,8 @@ add_library(SpruceEmbedded OBJECT EXCLUDE_FROM_ALL ${sources})
 add_library(SpruceLLVM STATIC
   LinkEmbedded.cpp
   Plugin.cpp
+  ShortenSums.cpp
+  TuneMemory.cpp
   TuneTarget.cpp
   VectorMath.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/Embedded.inc)

@@ -15,11 +15,19 @@ static spruce::PassAdder addEarlyPasses;
 
 static void addPasses(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback(
-      [](ModulePassManager &passes, OptimizationLevel) {
+      [](ModulePassManager &passes, OptimizationLevel level) {
         passes.addPass(spruce::TuneTarget());
+        if (level != OptimizationLevel::O0)
+          passes.addPass(spruce::TuneMemory(level == OptimizationLevel::O3));
         passes.addPass(spruce::LinkEmbedded());
         addEarlyPasses(passes);
       });
+  builder.registerOptimizerLastEPCallback([](ModulePassManager &passes,
+                                             OptimizationLevel level,
+                                             ThinOrFullLTOPhase) {
+    if (level != OptimizationLevel::O0)
+      passes.addPass(createModuleToFunctionPassAdaptor(spruce::ShortenSums()));
+  });
   if (addsVectorMath)
     builder.registerVectorizerStartEPCallback(
         [](FunctionPassManager &passes, OptimizationLevel) {

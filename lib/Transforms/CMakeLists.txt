@@ -1,6 +1,7 @@
 add_spruce_library(SpruceTransforms
   SOURCES
     AssignConcatenations.cpp
+    AssignRecords.cpp
     ExpandConstructors.cpp
     ExpandForall.cpp
     ExpandMatmul.cpp
@@ -12,17 +13,21 @@ add_spruce_library(SpruceTransforms
     FoldSections.cpp
     ForwardResults.cpp
     FuseElementals.cpp
+    HoistDescriptors.cpp
     InlineArgumentCopies.cpp
     InlineFunctions.cpp
     InlineRounding.cpp
     LowerSweeps.cpp
+    OrderConcurrent.cpp
     PassSections.cpp
     PlaceTemporaries.cpp
     ReleaseStack.cpp
     RepairAssignments.cpp
     ReportTemporaries.cpp
     ReuseLoads.cpp
+    RunningExtrema.cpp
     ScalarizeAssignments.cpp
+    ShortcutRuntime.cpp
     SplitLoops.cpp
     StoreExpressions.cpp
     VersionStrides.cpp

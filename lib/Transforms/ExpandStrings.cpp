@@ -4,8 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "flang/Optimizer/Builder/Runtime/Stop.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Emit/CodeBuilder.h"
+#include "spruce/Emit/RuntimeIntrinsic.h"
 #include "spruce/Transforms/Passes.h"
 
 namespace spruce {
@@ -24,21 +26,24 @@ static bool isDefaultKind(Value string) {
          !fir::isa_volatile_type(string.getType());
 }
 
-/// Calls an embedded routine on the address and length of each string.
+/// Calls an embedded routine that only reads, and gives an index.
+static Value inquire(CodeBuilder &builder, StringRef name,
+                     ValueRange arguments) {
+  Value result = builder.callRoutine(name, arguments, builder.getI64Type());
+  result.getDefiningOp<fir::CallOp>().setProcedureAttrs(
+      fir::FortranProcedureFlagsEnum::pure);
+  return builder.toIndex(result);
+}
+
+/// The same, on the address and length of each string, and then on `back`.
 static Value callOnStrings(CodeBuilder &builder, StringRef name,
-                           ValueRange variables) {
-  Type word = builder.getI64Type();
+                           ValueRange variables, Value back = {}) {
   Values arguments;
-  for (Value variable : variables) {
-    arguments.push_back(builder.convert(builder.getRefType(builder.getI8Type()),
-                                        builder.addressOf(variable)));
-    arguments.push_back(builder.convert(word, builder.lengthOf(variable)));
-  }
-  auto call = builder.make<fir::CallOp>(
-      builder.getRoutine(name, ValueRange(arguments).getTypes(), word),
-      arguments);
-  call.setProcedureAttrs(fir::FortranProcedureFlagsEnum::pure);
-  return builder.toIndex(call.getResult(0));
+  for (Value variable : variables)
+    arguments.append({builder.addressOf(variable), builder.lengthOf(variable)});
+  if (back)
+    arguments.push_back(back);
+  return inquire(builder, name, arguments);
 }
 
 /// Whether each user can take the variable's own characters, and not a copy.
@@ -124,6 +129,111 @@ static void expand(hlfir::CmpCharOp comparison) {
   comparison.erase();
 }
 
+static void expand(hlfir::IndexOp search) {
+  CodeBuilder builder(search);
+  Value back = search.getBack() ? builder.toBoolean(search.getBack())
+                                : builder.boolean(false);
+  builder.withVariables(
+      {search.getStr(), search.getSubstr()}, [&](ValueRange variables) {
+        search.replaceAllUsesWith(builder.convert(
+            search.getType(),
+            callOnStrings(builder, "__spruce_index", variables, back)));
+      });
+  search.erase();
+}
+
+/// Lowering writes LEN_TRIM as a loop from the last byte down, which yields
+/// whether each is a blank, and its place.
+static void expandLenTrim(fir::IterWhileOp loop) {
+  Operation *yield = loop.getBody()->getTerminator();
+  if (yield->getNumOperands() != 2 || loop.getFinalValue() ||
+      yield->getOperand(1) != loop.getInductionVar() ||
+      fir::getIntIfConstant(loop.getStep()) != -1 ||
+      fir::getIntIfConstant(loop.getUpperBound()) != 0 ||
+      !matchPattern(loop.getIterateIn(), m_One()) ||
+      loop.getBody()->getOperations().size() > 6)
+    return;
+  auto test = yield->getOperand(0).getDefiningOp<arith::CmpIOp>();
+  if (!test || test.getPredicate() != arith::CmpIPredicate::eq ||
+      !test.getLhs().getType().isInteger(8) ||
+      fir::getIntIfConstant(test.getRhs()) != ' ')
+    return;
+  auto load = test.getLhs().getDefiningOp<fir::LoadOp>();
+  auto byte = load ? stripConversions(load.getMemref())
+                         .getDefiningOp<fir::CoordinateOp>()
+                   : nullptr;
+  if (!byte || !llvm::equal(byte.getCoor(), ValueRange(loop.getInductionVar())))
+    return;
+
+  CodeBuilder builder(loop);
+  Value text = byte.getRef();
+  while (loop->isAncestor(text.getParentRegion()->getParentOp()))
+    text = text.getDefiningOp()->getOperand(0);
+  Value length = inquire(builder, "__spruce_len_trim",
+                         {text, builder.add(loop.getLowerBound(), 1)});
+  Value isBlank = builder.atMost(length, builder.index(0));
+  loop->replaceAllUsesWith(ValueRange{isBlank, builder.add(length, -1)});
+  loop.erase();
+}
+
+/// A string of `length` that `name` writes, given `arguments` and its address.
+static Value makeString(CodeBuilder &builder, Type type, Value length,
+                        StringRef name, Values arguments) {
+  Entity result =
+      builder.makeTemporary(hlfir::getFortranElementType(type), {}, length, "");
+  arguments.push_back(builder.addressOf(result));
+  builder.callRoutine(name, arguments);
+  builder.getInsertionPoint()->getPrevNode()->setAttr(marks::writesLast,
+                                                      builder.getUnitAttr());
+  return builder.make<hlfir::AsExprOp>(result,
+                                       /*must_free=*/builder.boolean(true));
+}
+
+/// The arguments are those in flang/Runtime/character.h.
+static void expand(fir::CallOp call) {
+  StringRef name = getRuntimeName(call);
+  ValueRange arguments = call.getArgs();
+  if (name == "Scan1" || name == "Verify1") {
+    CodeBuilder builder(call);
+    Value place =
+        inquire(builder, "__spruce_" + name.drop_back().lower(), arguments);
+    call.replaceAllUsesWith(
+        ValueRange(builder.convert(call.getResult(0).getType(), place)));
+    return call.erase();
+  }
+
+  bool isSearch = name == "Scan" || name == "Verify" || name == "Index";
+  if (!isSearch && name != "Adjustl" && name != "Repeat")
+    return;
+  std::optional<AllocatedResult> result = AllocatedResult::match(call);
+  Values strings = llvm::map_to_vector<4>(arguments.slice(1, 1 + isSearch),
+                                          stripConversions);
+  if (!result || (isSearch && recoverOperand(arguments[3])) ||
+      !llvm::all_of(strings, [](Value string) {
+        return Entity(string).isScalar() && isDefaultKind(string);
+      }))
+    return;
+
+  CodeBuilder builder(call);
+  Type type = result->getType();
+  if (isSearch)
+    return result->replace(
+        builder.convert(type, callOnStrings(builder, "__spruce_" + name.lower(),
+                                            strings, builder.boolean(false))));
+  Value text = builder.addressOf(strings[0]);
+  Value length = builder.lengthOf(strings[0]);
+  if (name == "Adjustl")
+    return result->replace(
+        makeString(builder, type, length, "__spruce_adjustl", {text, length}));
+  Value copies = builder.toIndex(arguments[2]);
+  builder.when(builder.less(copies, builder.index(0)), [&] {
+    fir::runtime::genReportFatalUserError(builder, builder.loc,
+                                          "REPEAT has a negative NCOPIES");
+  });
+  result->replace(makeString(builder, type, builder.multiply(length, copies),
+                             "__spruce_repeat", {text, length, copies}));
+}
+
 namespace {
 struct ExpandStrings : spruce::impl::ExpandStringsBase<ExpandStrings> {
   void runOnOperation() override {
@@ -136,6 +246,12 @@ struct ExpandStrings : spruce::impl::ExpandStringsBase<ExpandStrings> {
     for (auto comparison : collect<hlfir::CmpCharOp>(getOperation()))
       if (llvm::all_of(comparison->getOperands(), isDefaultKind))
         expand(comparison);
+    for (auto search : collect<hlfir::IndexOp>(getOperation()))
+      if (isDefaultKind(search.getStr()) && isDefaultKind(search.getSubstr()))
+        expand(search);
+    llvm::for_each(collect<fir::IterWhileOp>(getOperation()), expandLenTrim);
+    for (auto call : collect<fir::CallOp>(getOperation()))
+      expand(call);
   }
 };
 } // namespace

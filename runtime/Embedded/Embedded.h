@@ -17,6 +17,9 @@
 
 using Word = __INT64_TYPE__;
 
+/// What this gives can be passed to free.
+extern "C" [[gnu::malloc]] void *__spruce_malloc(Word bytes);
+
 /// A matrix in memory. Its strides count bytes.
 template <typename Number>
 struct Matrix {

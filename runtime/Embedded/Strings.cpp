@@ -6,6 +6,9 @@
 
 #include "Embedded.h"
 
+extern "C" void *memmem(const void *, __SIZE_TYPE__, const void *,
+                        __SIZE_TYPE__);
+
 extern "C" {
 
 Word __spruce_len_trim(const unsigned char *text, Word length) {
@@ -36,5 +39,76 @@ Word __spruce_compare(const unsigned char *a, Word aLength,
   while (*rest == ' ')
     ++rest;
   return aLength < bLength ? ' ' - *rest : *rest - ' ';
+}
+}
+
+namespace {
+/// The one-based place of the first, or last, character that is in `set` or,
+/// for VERIFY, is not.
+template <bool isWanted>
+Word findCharacter(const unsigned char *text, Word length,
+                   const unsigned char *set, Word setLength, bool back) {
+  auto search = [&](auto isInSet) -> Word {
+#pragma nounroll
+    for (Word i = 0; i < length; ++i)
+      if (Word at = back ? length - 1 - i : i; isInSet(text[at]) == isWanted)
+        return at + 1;
+    return 0;
+  };
+  if (setLength == 1)
+    return search([&](unsigned char each) { return each == *set; });
+  unsigned long long members[4] = {};
+  for (Word i = 0; i < setLength; ++i)
+    members[set[i] / 64] |= 1ULL << set[i] % 64;
+  return search([&](unsigned char each) {
+    return bool(members[each / 64] >> each % 64 & 1);
+  });
+}
+} // namespace
+
+extern "C" {
+Word __spruce_scan(const unsigned char *text, Word length,
+                   const unsigned char *set, Word setLength, Word back) {
+  return findCharacter<true>(text, length, set, setLength, back);
+}
+
+Word __spruce_verify(const unsigned char *text, Word length,
+                     const unsigned char *set, Word setLength, Word back) {
+  return findCharacter<false>(text, length, set, setLength, back);
+}
+
+Word __spruce_index(const unsigned char *text, Word length,
+                    const unsigned char *part, Word partLength, Word back) {
+  Word last = length - partLength;
+  if (last < 0 || partLength == 0)
+    return last < 0 ? 0 : back ? last + 1 : 1;
+  // The C library's search takes linear time on any input.
+  if (!back) {
+    const void *found = partLength == 1
+                            ? __builtin_memchr(text, *part, length)
+                            : memmem(text, length, part, partLength);
+    return found ? static_cast<const unsigned char *>(found) - text + 1 : 0;
+  }
+  for (; last >= 0; --last)
+    if (text[last] == *part && !__builtin_memcmp(text + last, part, partLength))
+      break;
+  return last + 1;
+}
+
+void __spruce_adjustl(const unsigned char *text, Word length,
+                      unsigned char *result) {
+  Word blanks = 0;
+  while (blanks < length && text[blanks] == ' ')
+    ++blanks;
+  __builtin_memcpy(result, text + blanks, length - blanks);
+  __builtin_memset(result + length - blanks, ' ', blanks);
+}
+
+void __spruce_repeat(const unsigned char *text, Word length, Word copies,
+                     unsigned char *result) {
+  if (length == 1)
+    __builtin_memset(result, *text, copies);
+  for (; length > 1 && copies > 0; --copies, result += length)
+    __builtin_memcpy(result, text, length);
 }
 }

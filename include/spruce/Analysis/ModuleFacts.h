@@ -54,6 +54,9 @@ public:
   bool isPlain(mlir::Type type) const;
   /// As `isPlain`, but allowing allocatable parts of such types.
   bool hasNoUserCode(mlir::Type type) const;
+  /// As `hasNoUserCode`, but allowing defined assignment.
+  bool needsNoFinalization(mlir::Type type) const;
+  bool needsInitialization(mlir::Type type) const;
 
   /// Whether `variable = value` can be done by copying bytes, element by
   /// element.
@@ -61,12 +64,13 @@ public:
 
 private:
   void summarizeProcedures(mlir::ModuleOp module);
-  bool hasOwnProcedures(fir::RecordType type) const;
+  fir::GlobalOp getTypeTable(fir::RecordType type) const;
+  bool isSimple(mlir::Type type, bool asAssigned) const;
 
   llvm::DenseMap<mlir::StringAttr, mlir::Operation *> symbols;
   llvm::DenseMap<mlir::Operation *, CallSummary> summaries;
   llvm::DenseSet<mlir::StringAttr> equivalenced;
-  mutable llvm::DenseMap<mlir::Type, bool> withoutUserCode;
+  mutable llvm::DenseMap<mlir::Type, bool> simple[2];
 };
 
 } // namespace spruce

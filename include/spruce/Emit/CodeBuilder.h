@@ -147,6 +147,12 @@ public:
   mlir::func::FuncOp getRoutine(llvm::StringRef name, mlir::TypeRange inputs,
                                 mlir::TypeRange results);
 
+  /// Calls a routine of runtime/Embedded, on addresses and on integers.
+  mlir::Value callRoutine(llvm::StringRef name, mlir::ValueRange arguments,
+                          mlir::Type result = {});
+  /// The same, for one that says yes or no.
+  mlir::Value askRoutine(llvm::StringRef name, mlir::ValueRange arguments);
+
   mlir::Location loc;
 };
 

@@ -19,6 +19,8 @@ namespace spruce {
 /// The name of the runtime entry that `call` calls, without `_FortranA`.
 llvm::StringRef getRuntimeName(fir::CallOp call);
 
+mlir::Value stripConversions(mlir::Value value);
+
 /// The Fortran entity behind a descriptor that is passed to the runtime: the
 /// expression, if it was stored only for that. Null if it is absent.
 mlir::Value recoverOperand(mlir::Value descriptor);

@@ -26,6 +26,22 @@ struct TuneTarget : llvm::PassInfoMixin<TuneTarget> {
                               llvm::ModuleAnalysisManager &analyses);
 };
 
+/// Has glibc keep the memory that a program frees. With `aligns`, also starts
+/// large arrays on a cache line, wherever they live.
+struct TuneMemory : llvm::PassInfoMixin<TuneMemory> {
+  explicit TuneMemory(bool aligns) : aligns(aligns) {}
+  llvm::PreservedAnalyses run(llvm::Module &module,
+                              llvm::ModuleAnalysisManager &analyses);
+  bool aligns;
+};
+
+/// A loop that sums in order waits for each addition, and on x86 a fused
+/// multiply-add takes longer than a plain one. This keeps the two apart there.
+struct ShortenSums : llvm::PassInfoMixin<ShortenSums> {
+  llvm::PreservedAnalyses run(llvm::Function &function,
+                              llvm::FunctionAnalysisManager &analyses);
+};
+
 /// Tells the vectorizer of the functions in glibc's libmvec. LLVM's own table
 /// has only six of them, and none at 512 bits.
 struct VectorMath : llvm::PassInfoMixin<VectorMath> {

@@ -203,9 +203,10 @@ def InlineArgumentCopies : ArrayPass<"spruce-inline-argument-copies"> {
 }
 
 def ExpandStrings : ArrayPass<"spruce-expand-strings"> {
-  let summary = "Make TRIM and the comparison of strings inline";
+  let summary = "Make the common operations on strings inline";
   let description = [{
-    TRIM of a variable is a view of it, where the variable cannot change
+    These are comparison, TRIM, LEN_TRIM, INDEX, SCAN, VERIFY, ADJUSTL and
+    REPEAT. TRIM of a variable is a view of it, where the variable cannot change
     meanwhile.
   }];
 }
@@ -214,6 +215,44 @@ def AssignConcatenations : ArrayPass<"spruce-assign-concatenations"> {
   let summary = "Concatenate strings straight into the left side";
   let description = [{
     Only the first operand may overlap the left side.
+  }];
+}
+
+def ShortcutRuntime : ArrayPass<"spruce-shortcut-runtime"> {
+  let summary = "Give ALLOCATE, DEALLOCATE and MOVE_ALLOC direct code";
+  let description = [{
+    Also default initialization, destruction, and ASSOCIATED of scalars. The
+    dynamic type must be known. Errors and finalization stay with the runtime.
+  }];
+}
+
+def AssignRecords : ArrayPass<"spruce-assign-records"> {
+  let summary = "Copy records that have allocatable components directly";
+  let description = [{
+    Runs after bufferization. Types with polymorphic or recursive components,
+    finalizers or defined assignment stay with the runtime.
+  }];
+}
+
+def HoistDescriptors : ArrayPass<"spruce-hoist-descriptors"> {
+  let summary = "Load the descriptors of array pointers before a DO loop";
+  let description = [{
+    The loop can then get a version for unit strides.
+  }];
+}
+
+def OrderConcurrent : ArrayPass<"spruce-order-concurrent"> {
+  let summary = "Nest the indices of DO CONCURRENT in memory order";
+  let description = [{
+    The index that moves the first subscripts runs innermost.
+  }];
+}
+
+def RunningExtrema : ArrayPass<"spruce-running-extrema"> {
+  let summary = "Let a loop accumulate MAX and MIN in any order";
+  let description = [{
+    In `e = max(e, x)` inside a loop, a number beats a NaN, and +0 beats -0. It
+    runs at every level, so that all give one answer.
   }];
 }
 

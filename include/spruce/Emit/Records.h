@@ -1,0 +1,45 @@
+//===- Records.h - Records with allocatable parts ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPRUCE_EMIT_RECORDS_H
+#define SPRUCE_EMIT_RECORDS_H
+
+#include "spruce/Emit/CodeBuilder.h"
+
+namespace spruce {
+
+/// Whether code in `module` may use what is declared here.
+bool canUseRecordRoutines(mlir::ModuleOp module);
+
+/// Frees the allocatable parts of `count` contiguous objects of `type`, which
+/// must need no finalization.
+void emitFreeParts(CodeBuilder &builder, mlir::Type type, mlir::Value address,
+                   mlir::Value count);
+/// Makes a deep copy of objects whose bytes have been copied.
+void emitDuplicateParts(CodeBuilder &builder, mlir::Type type,
+                        mlir::Value address, mlir::Value count);
+
+/// A contiguous object, as the routines of runtime/Embedded/Objects.cpp see it.
+struct Described {
+  /// `descriptor` is a box, or the address of one, of a known rank and type.
+  Described(CodeBuilder &builder, mlir::Value descriptor);
+
+  mlir::Value getData();
+  /// Zero if it is not allocated.
+  mlir::Value getCount();
+  void freeParts();
+  void duplicateParts();
+  /// Frees it and its parts, if it is allocated.
+  void free();
+
+  CodeBuilder &builder;
+  mlir::Type elementType;
+  mlir::Value address, rank;
+};
+
+} // namespace spruce
+
+#endif // SPRUCE_EMIT_RECORDS_H

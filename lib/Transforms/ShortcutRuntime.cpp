@@ -1,0 +1,236 @@
+//===- ShortcutRuntime.cpp - Direct code for ALLOCATE and its kin ---------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The arguments are those in flang/Runtime's allocatable.h, pointer.h and
+// derived-api.h. Each call stays, for the cases that direct code declines.
+//
+//===----------------------------------------------------------------------===//
+
+#include "spruce/Analysis/ModuleFacts.h"
+#include "spruce/Emit/Records.h"
+#include "spruce/Emit/RuntimeIntrinsic.h"
+#include "spruce/Transforms/Passes.h"
+
+namespace spruce {
+#define GEN_PASS_DEF_SHORTCUTRUNTIME
+#include "spruce/Transforms/Passes.h.inc"
+} // namespace spruce
+
+using namespace mlir;
+using namespace spruce;
+
+/// The size of a Prototype in runtime/Embedded/Objects.cpp.
+static constexpr int64_t prototypeWords = 128;
+
+namespace {
+class Shortcut {
+public:
+  Shortcut(fir::CallOp call, const ModuleFacts &facts)
+      : call(call), facts(facts), builder(call) {}
+
+  void run();
+
+private:
+  Value getDescriptor(unsigned argument);
+  Value getPrototype(Type type);
+  void guard(Value isHandled, function_ref<void()> finish,
+             function_ref<void()> afterRuntime = nullptr);
+
+  void allocate(Described object, Value isPointer);
+  void allocateFrom(Described object, Value isPointer);
+  void deallocate(Described object, Value isPointer);
+  void move(Described to);
+  void initialize(Described object);
+  void compareTargets();
+
+  fir::CallOp call;
+  const ModuleFacts &facts;
+  CodeBuilder builder;
+};
+} // namespace
+
+/// Null unless the rank and the dynamic type are known.
+Value Shortcut::getDescriptor(unsigned argument) {
+  Value descriptor = stripConversions(call.getArgs()[argument]);
+  auto box = dyn_cast<fir::BoxType>(fir::unwrapRefType(descriptor.getType()));
+  if (!box || box.isAssumedRank() || fir::isa_volatile_type(box) ||
+      fir::isa_volatile_type(descriptor.getType()) ||
+      descriptor.getDefiningOp<fir::AbsentOp>())
+    return nullptr;
+  Type type = fir::getFortranElementType(box);
+  auto record = dyn_cast<fir::RecordType>(type);
+  bool isKnown = record ? record.getNumLenParams() == 0
+                        : fir::isa_trivial(type) || fir::isa_char(type);
+  return isKnown ? descriptor : nullptr;
+}
+
+Value Shortcut::getPrototype(Type type) {
+  auto storage = fir::SequenceType::get({prototypeWords}, builder.getI64Type());
+  Type reference = builder.getRefType(storage);
+  if (!facts.needsInitialization(type))
+    return builder.make<fir::ZeroOp>(reference);
+  std::string name =
+      "_QQprototype" + cast<fir::RecordType>(type).getName().str();
+  fir::GlobalOp global = builder.getNamedGlobal(name);
+  if (!global)
+    global = builder.createGlobal(
+        builder.loc, storage, name, /*isConst=*/false, /*isTarget=*/false,
+        [&](fir::FirOpBuilder &body) {
+          fir::HasValueOp::create(
+              body, builder.loc,
+              fir::ZeroOp::create(body, builder.loc, storage));
+        },
+        builder.createInternalLinkage());
+  return builder.make<fir::AddrOfOp>(reference, global.getSymbol());
+}
+
+/// Leaves the call to run only if direct code does not. `afterRuntime` follows
+/// it if it succeeds.
+void Shortcut::guard(Value isHandled, function_ref<void()> finish,
+                     function_ref<void()> afterRuntime) {
+  auto uses = llvm::to_vector(llvm::make_pointer_range(call->getUses()));
+  auto getSuccess = [&] {
+    return llvm::map_to_vector<4>(call.getResultTypes(), [&](Type type) {
+      return builder.createIntegerConstant(builder.loc, type, 0);
+    });
+  };
+  Values status = builder.choose(
+      isHandled, call.getResultTypes(),
+      [&] {
+        if (finish)
+          finish();
+        return getSuccess();
+      },
+      [&] {
+        call->moveBefore(builder.getBlock(), builder.getInsertionPoint());
+        if (afterRuntime)
+          builder.when(call.getNumResults() == 0
+                           ? builder.boolean(true)
+                           : builder.equal(call.getResult(0), getSuccess()[0]),
+                       afterRuntime);
+        return Values(call.getResults());
+      });
+  for (OpOperand *use : uses)
+    use->set(status.front());
+}
+
+void Shortcut::allocate(Described object, Value isPointer) {
+  Value prototype = getPrototype(object.elementType);
+  guard(builder.askRoutine("__spruce_allocate",
+                           {object.address, object.rank, isPointer, prototype}),
+        nullptr, [&] {
+          if (facts.needsInitialization(object.elementType))
+            builder.callRoutine("__spruce_remember",
+                                {object.address, object.rank, prototype});
+        });
+}
+
+void Shortcut::allocateFrom(Described object, Value isPointer) {
+  Value descriptor = getDescriptor(1);
+  if (!descriptor || !facts.needsNoFinalization(object.elementType))
+    return;
+  Described source(builder, descriptor);
+  if (source.elementType != object.elementType &&
+      !(fir::isa_char(source.elementType) && fir::isa_char(object.elementType)))
+    return;
+  guard(builder.askRoutine("__spruce_allocate_from",
+                           {object.address, object.rank, isPointer,
+                            source.address, source.rank}),
+        [&] { object.duplicateParts(); });
+}
+
+void Shortcut::deallocate(Described object, Value isPointer) {
+  if (facts.needsNoFinalization(object.elementType))
+    guard(builder.askRoutine("__spruce_can_free",
+                             {object.address, object.rank, isPointer}),
+          [&] { object.free(); });
+}
+
+void Shortcut::move(Described to) {
+  Value descriptor = getDescriptor(1);
+  if (!descriptor || !facts.needsNoFinalization(to.elementType))
+    return;
+  Described from(builder, descriptor);
+  Value old = builder.convert(builder.getIndexType(), to.getData());
+  Value moved = builder.convert(builder.getIndexType(), from.getData());
+  guard(builder.negate(builder.equal(old, moved)), [&] {
+    to.free();
+    builder.callRoutine("__spruce_move", {to.address, from.address, to.rank});
+  });
+}
+
+void Shortcut::initialize(Described object) {
+  if (!facts.needsInitialization(object.elementType))
+    return;
+  Values arguments = {object.address, object.rank,
+                      getPrototype(object.elementType)};
+  guard(builder.askRoutine("__spruce_initialize", arguments), nullptr,
+        [&] { builder.callRoutine("__spruce_remember", arguments); });
+}
+
+/// ASSOCIATED of two scalars. A string may have no length, and then differs.
+void Shortcut::compareTargets() {
+  Value pointer = getDescriptor(0), target = getDescriptor(1);
+  if (!pointer || !target || fir::getBoxRank(pointer.getType()) != 0 ||
+      !isa_and_nonnull<fir::LoadOp, fir::EmboxOp>(target.getDefiningOp()) ||
+      fir::isa_char(fir::getFortranElementType(pointer.getType())))
+    return;
+  auto getAddress = [&](Value box) {
+    return builder.convert(builder.getIndexType(),
+                           builder.make<fir::BoxAddrOp>(box));
+  };
+  Value address = getAddress(pointer);
+  Value isSame = builder.equal(address, getAddress(target));
+  Value isNull = builder.equal(address, builder.index(0));
+  call.replaceAllUsesWith(
+      ValueRange(builder.both(isSame, builder.negate(isNull))));
+  eraseWithPreparation(call);
+}
+
+void Shortcut::run() {
+  StringRef name = getRuntimeName(call);
+  if (name == "PointerIsAssociatedWith")
+    return compareTargets();
+  bool ofPointer = name.consume_front("Pointer");
+  if (!ofPointer)
+    name.consume_front("Allocatable");
+  if (!llvm::is_contained<StringRef>({"Allocate", "AllocateSource",
+                                      "Deallocate", "MoveAlloc", "Initialize",
+                                      "Destroy", "DestroyWithoutFinalization"},
+                                     name) ||
+      !getDescriptor(0))
+    return;
+
+  Described object(builder, getDescriptor(0));
+  Value isPointer = builder.index(ofPointer);
+  if (name == "Allocate")
+    allocate(object, isPointer);
+  else if (name == "AllocateSource")
+    allocateFrom(object, isPointer);
+  else if (name == "Deallocate")
+    deallocate(object, isPointer);
+  else if (name == "MoveAlloc")
+    move(object);
+  else if (name == "Initialize")
+    initialize(object);
+  else if (facts.needsNoFinalization(object.elementType))
+    guard(builder.askRoutine("__spruce_is_contiguous",
+                             {object.address, object.rank}),
+          [&] { object.freeParts(); });
+}
+
+namespace {
+struct ShortcutRuntime : spruce::impl::ShortcutRuntimeBase<ShortcutRuntime> {
+  void runOnOperation() override {
+    if (!canUseRecordRoutines(getOperation()))
+      return;
+    ModuleFacts facts(getOperation());
+    for (auto call : collect<fir::CallOp>(getOperation()))
+      if (!getRuntimeName(call).empty())
+        Shortcut(call, facts).run();
+  }
+};
+} // namespace
