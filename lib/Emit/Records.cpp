@@ -111,7 +111,8 @@ void spruce::emitDuplicateParts(CodeBuilder &builder, Type type, Value address,
 Described::Described(CodeBuilder &builder, Value descriptor)
     : builder(builder),
       elementType(fir::getFortranElementType(descriptor.getType())),
-      rank(builder.index(fir::getBoxRank(descriptor.getType()))) {
+      rank(builder.index(
+          fir::getBoxRank(fir::unwrapRefType(descriptor.getType())))) {
   if (!fir::isBoxAddress(descriptor.getType())) {
     Value slot = builder.createTemporary(builder.loc, descriptor.getType());
     builder.make<fir::StoreOp>(descriptor, slot);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "flang/Optimizer/Builder/Runtime/Stop.h"
+#include "mlir/IR/Matchers.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Emit/CodeBuilder.h"
 #include "spruce/Emit/RuntimeIntrinsic.h"

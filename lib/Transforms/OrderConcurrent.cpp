@@ -46,6 +46,7 @@ static void reorder(fir::DoConcurrentLoopOp loop) {
     Value first, last, step;
     SmallVector<OpOperand *> uses;
     double dimension;
+    size_t place;
   };
   SmallVector<Header, 3> headers;
   for (auto [first, last, step, index] :
@@ -54,7 +55,7 @@ static void reorder(fir::DoConcurrentLoopOp loop) {
     headers.push_back(
         {first, last, step,
          llvm::to_vector(llvm::make_pointer_range(index.getUses())),
-         getMeanDimension(loop, index)});
+         getMeanDimension(loop, index), headers.size()});
 
   // The last index becomes the innermost loop.
   auto goesOutside = [](const Header &a, const Header &b) {
@@ -62,7 +63,9 @@ static void reorder(fir::DoConcurrentLoopOp loop) {
   };
   if (llvm::is_sorted(headers, goesOutside))
     return;
-  llvm::stable_sort(headers, goesOutside);
+  llvm::sort(headers, [&](const Header &a, const Header &b) {
+    return a.dimension == b.dimension ? a.place < b.place : goesOutside(a, b);
+  });
   for (auto [i, header] : llvm::enumerate(headers)) {
     loop.getLowerBoundMutable()[i].set(header.first);
     loop.getUpperBoundMutable()[i].set(header.last);
