@@ -6,6 +6,7 @@ target_precompile_headers(spruce-opt REUSE_FROM SprucePrecompiled)
 target_link_libraries(spruce-opt PRIVATE
   SpruceABI
   SpruceOpenMP
+  SpruceChecks
   SpruceTransforms
   FIRCodeGen
   FIROpenACCSupport

@@ -10,4 +10,6 @@
 #define GET_OP_CLASSES
 #include "spruce/Dialect/SpruceOps.cpp.inc"
 
-void spruce::SpruceDialect::initialize() { addOperations<SweepOp, YieldOp>(); }
+void spruce::SpruceDialect::initialize() {
+  addOperations<CheckOp, SweepOp, YieldOp>();
+}

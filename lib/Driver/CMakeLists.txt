@@ -19,6 +19,7 @@ add_spruce_library(SpruceDriver
   LINK
     SpruceABI
     SpruceOpenMP
+    SpruceChecks
     SpruceLLVM
     SpruceTransforms
     flangFrontendTool

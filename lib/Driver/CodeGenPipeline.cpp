@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/ABI/Passes.h"
+#include "spruce/Checks/Passes.h"
 #include "spruce/Driver/Options.h"
 #include "spruce/Driver/Pipeline.h"
-#include "spruce/Transforms/Passes.h"
 
 using namespace spruce;
 using Config = MLIRToLLVMPassPipelineConfig;
@@ -71,6 +71,9 @@ void spruce::addCodeGenPasses(mlir::PassManager &pm, const Config &config,
   if (optimize)
     pm.addPass(createPlaceTemporaries());
   pm.addPass(createResultBuffers());
+  pm.addPass(createPlaceVariables(
+      {getOptions().maxStackVariable, /*automatic=*/!config.StackArrays}));
+  pm.addPass(createCheckAllocations());
   pm.addPass(fir::createCodeGenRewrite({/*preserveDeclare=*/debug}));
   pm.addPass(fir::createExternalNameConversion({config.Underscoring}));
   if (debug)

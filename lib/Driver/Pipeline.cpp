@@ -9,9 +9,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Driver/Pipeline.h"
+#include "flang/Runtime/magic-numbers.h"
+#include "spruce/Checks/Passes.h"
 #include "spruce/Driver/Diagnostics.h"
 #include "spruce/Driver/Options.h"
-#include "spruce/Transforms/Passes.h"
 
 using namespace spruce;
 using Config = MLIRToLLVMPassPipelineConfig;
@@ -72,17 +73,42 @@ static void addArrayPasses(mlir::PassManager &pm,
   pm.addPass(createAssignConcatenations());
 }
 
+/// What gfortran's options add to a program before it is optimized.
+static void addRequestedCode(mlir::PassManager &pm, const Options &options) {
+  if (options.checksAnything())
+    pm.addPass(
+        createInsertChecks({options.checkBounds, options.checkPointers,
+                            options.checkLoops, options.checkTemporaries}));
+  if (options.initZero || !(options.initInteger + options.initReal +
+                            options.initLogical + options.initCharacter)
+                               .empty())
+    pm.addPass(createInitializeLocals(
+        {options.initZero, options.initDerived, options.initInteger,
+         options.initReal, options.initLogical, options.initCharacter}));
+  constexpr unsigned all = _FORTRAN_RUNTIME_IEEE_ALL;
+  unsigned unreported = options.summarizedExceptions
+                            ? all & ~*options.summarizedExceptions
+                            : _FORTRAN_RUNTIME_IEEE_INEXACT;
+  pm.addPass(createPrepareProgram(
+      {options.backtrace, options.trappedExceptions, unreported}));
+}
+
 void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
                             llvm::OptimizationLevel level) {
   const Options &options = getOptions();
   bool optimize = level != llvm::OptimizationLevel::O0;
   printOwnDiagnostics(*pm.getContext(), options);
+  if (bool all = options.warns("realloc-lhs-all");
+      all || options.warns("realloc-lhs"))
+    pm.addPass(createReportReallocations(
+        {all, options.isError(all ? "realloc-lhs-all" : "realloc-lhs")}));
   pm.addPass(createRepairAssignments());
   pm.addPass(createRunningExtrema());
   // These run at every level, since Flang's own lowering misses some overlaps.
   pm.addPass(createExpandWhere());
   pm.addPass(createExpandForall());
   pm.addPass(hlfir::createLowerHLFIROrderedAssignments());
+  addRequestedCode(pm, options);
   if (optimize)
     addArrayPasses(pm, level);
   else
@@ -100,6 +126,8 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
     pm.addPass(createAssignRecords());
     pm.addPass(createShortcutRuntime());
     pm.addPass(createHoistDescriptors());
+    if (options.checksAnything())
+      pm.addPass(createVersionChecks());
     pm.addPass(createFoldSections());
     pm.addPass(createSplitLoops());
   }
@@ -128,6 +156,10 @@ static void addFIRPasses(mlir::PassManager &pm, const Config &config) {
   // By now DO CONCURRENT is a nest of plain loops.
   if (optimize)
     pm.addPass(createVersionStrides());
+  if (getOptions().checksAnything())
+    pm.addPass(createLowerChecks());
+  if (getOptions().protectParentheses)
+    pm.addPass(createProtectParentheses());
 
   fir::CFGConversionOptions loops;
   loops.setNSW = config.NSWOnLoopVarInc;

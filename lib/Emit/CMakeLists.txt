@@ -12,6 +12,7 @@ add_spruce_library(SpruceEmit
     Reducer.cpp
     Reductions.cpp
     RuntimeIntrinsic.cpp
+    Sizes.cpp
     Statements.cpp
   LINK
     SprucePlan)

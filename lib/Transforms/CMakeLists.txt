@@ -21,8 +21,11 @@ add_spruce_library(SpruceTransforms
     OrderConcurrent.cpp
     PassSections.cpp
     PlaceTemporaries.cpp
+    PlaceVariables.cpp
+    ProtectParentheses.cpp
     ReleaseStack.cpp
     RepairAssignments.cpp
+    ReportReallocations.cpp
     ReportTemporaries.cpp
     ReuseLoads.cpp
     RunningExtrema.cpp

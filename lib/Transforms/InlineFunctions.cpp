@@ -59,7 +59,8 @@ static bool isInlinable(func::FuncOp function, const ModuleFacts &facts) {
              !call.getCalleeAttr().getLeafReference().strref().starts_with(
                  "_FortranAio");
     return isa<fir::FIROpsDialect, hlfir::hlfirDialect, arith::ArithDialect,
-               math::MathDialect, func::FuncDialect>(op->getDialect());
+               math::MathDialect, func::FuncDialect>(op->getDialect()) ||
+           isa<CheckOp>(op);
   };
   return !function
               .walk([&](Operation *op) {

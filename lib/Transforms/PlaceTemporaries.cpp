@@ -6,7 +6,7 @@
 
 #include "flang/Optimizer/Support/DataLayout.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
-#include "spruce/Emit/CodeBuilder.h"
+#include "spruce/Emit/Sizes.h"
 #include "spruce/Transforms/Passes.h"
 
 namespace spruce {
@@ -106,12 +106,8 @@ static void place(fir::AllocMemOp allocation, const DataLayout &layout) {
 
   Values request;
   if (!isFixed) {
-    Value bytes = builder.index(*unit);
-    for (Value factor : allocation->getOperands())
-      bytes = builder.multiply(
-          bytes, builder.max(builder.toIndex(factor), builder.index(0)));
     Type word = builder.getI64Type();
-    request = {builder.convert(word, bytes),
+    request = {emitByteCount(builder, allocation),
                builder.createIntegerConstant(builder.loc, word, spareBytes),
                stack};
     address = builder

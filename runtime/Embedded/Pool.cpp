@@ -36,6 +36,12 @@ struct Pool {
   Word heldBytes;
 };
 
+/// What lies before a variable that was too large for the stack.
+struct Header {
+  Header *older;
+  Word bytes;
+};
+
 extern "C" {
 [[gnu::weak]] Pool __spruce_pool_1; // NOLINT(readability-identifier-naming)
 
@@ -74,7 +80,8 @@ extern "C" {
   free(block);
 }
 
-/// `spare` is stack space of `spareBytes`, which serves if it is enough.
+/// `spare` is stack space of `spareBytes`, which serves if it is enough. The
+/// caller checks for a null result.
 [[gnu::always_inline]] void *__spruce_acquire(Word bytes, Word spareBytes,
                                               void *spare) {
   return bytes <= spareBytes ? spare : __spruce_take_1(bytes);
@@ -84,5 +91,42 @@ extern "C" {
                                              void *block) {
   if (bytes > spareBytes)
     __spruce_give_1(bytes, block);
+}
+
+[[gnu::noinline, gnu::malloc]] Header *__spruce_take_variable(Word bytes) {
+  if (__builtin_add_overflow(bytes, sizeof(Header), &bytes))
+    return nullptr;
+  auto *header = static_cast<Header *>(__spruce_take_1(bytes));
+  if (header)
+    header->bytes = bytes;
+  return header;
+}
+
+[[gnu::noinline]] void __spruce_give_variables(Header *top, Header *mark) {
+  while (top != mark) {
+    Header header = *top;
+    __spruce_give_1(header.bytes, top);
+    top = header.older;
+  }
+}
+
+/// As `__spruce_acquire`, but the block joins the list that `top` starts.
+[[gnu::always_inline]] void *__spruce_push(Word bytes, Word spareBytes,
+                                           void *spare, Header **top) {
+  if (bytes <= spareBytes)
+    return spare;
+  Header *header = __spruce_take_variable(bytes);
+  if (!header)
+    return nullptr;
+  header->older = *top;
+  *top = header;
+  return header + 1;
+}
+
+/// Gives back the blocks that were pushed since `top` held `mark`.
+[[gnu::always_inline]] void __spruce_pop(Header *mark, Header **top) {
+  if (*top != mark)
+    __spruce_give_variables(*top, mark);
+  *top = mark;
 }
 }

@@ -10,12 +10,14 @@
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "mlir/Transforms/Passes.h"
 #include "spruce/ABI/Passes.h"
+#include "spruce/Checks/Passes.h"
 #include "spruce/OpenMP/Passes.h"
 #include "spruce/Transforms/Passes.h"
 
 int main(int argc, char **argv) {
   spruce::registerABIPasses();
   spruce::registerOpenMPPasses();
+  spruce::registerChecksPasses();
   spruce::registerTransformsPasses();
 
   // The borrowed passes that a test needs around one of Spruce's.

@@ -51,3 +51,22 @@ def Spruce_YieldOp : Op<Spruce_Dialect, "yield",
   let arguments = (ins AnyType:$entity);
   let assemblyFormat = "$entity attr-dict `:` type($entity)";
 }
+
+def Spruce_CheckOp : Op<Spruce_Dialect, "check", [MemoryEffects<[MemAlloc]>]> {
+  let summary = "A run-time check";
+  let description = [{
+    If `active` holds and `value` is outside `lower` to `upper`, stops the
+    program with `message`, in which `{0}`, `{1}` and `{2}` stand for those
+    three. A `note` prints its message once, and goes on. `place` is where the
+    user wrote what is checked, which inlining does not change.
+
+    It reads and writes no variable, so it keeps no statements from fusing. Its
+    one effect only keeps it from being erased. Work may be put off past a check,
+    but what a check guards must not be moved ahead of it.
+  }];
+  let arguments = (ins Index:$value, Index:$lower, Index:$upper, I1:$active,
+                       StrAttr:$message, LocationAttr:$place, UnitAttr:$note);
+  let assemblyFormat = [{
+    $value `in` $lower `:` $upper `if` $active `,` $message attr-dict
+  }];
+}

@@ -49,6 +49,9 @@ struct Options {
   // Run-time checks.
   bool checkBounds = false, checkPointers = false, checkLoops = false,
        checkTemporaries = false;
+  bool checksAnything() const {
+    return checkBounds || checkPointers || checkLoops || checkTemporaries;
+  }
   bool backtrace = true;
   /// Sets of IEEE exceptions, in the bits of Flang's runtime.
   unsigned trappedExceptions = 0;

@@ -273,3 +273,31 @@ def ReleaseStack : Pass<"spruce-release-stack"> {
   let dependentDialects = ["mlir::LLVM::LLVMDialect",
                            "mlir::cf::ControlFlowDialect"];
 }
+
+def PlaceVariables : ArrayPass<"spruce-place-variables"> {
+  let summary = "Keep large variables and function results off the stack";
+  let description = [{
+    One whose size is known only at run time stays on the stack if it turns out
+    small, and otherwise gets a block of the pool. Runs at every level, on the
+    control-flow graph, after function results have become arguments.
+  }];
+  let options = [
+    Option<"maxBytes", "max-bytes", "uint64_t", "65536",
+           "The size of the largest variable on the stack">,
+    Option<"automatic", "automatic", "bool", "true",
+           "Also test sizes at run time">
+  ];
+}
+
+def ProtectParentheses : ArrayPass<"spruce-protect-parentheses"> {
+  let summary = "Keep LLVM from reassociating across parentheses under fast math";
+}
+
+def ReportReallocations : ArrayPass<"spruce-report-reallocations"> {
+  let summary = "Warn of each assignment that may reallocate its left side";
+  let options = [
+    Option<"all", "all", "bool", "false",
+           "Also for scalars and for derived types">,
+    Option<"asErrors", "as-errors", "bool", "false", "Report errors instead">
+  ];
+}

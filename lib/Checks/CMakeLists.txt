@@ -1,0 +1,15 @@
+add_spruce_library(SpruceChecks
+  SOURCES
+    BoundsChecks.cpp
+    CheckAllocations.cpp
+    Checker.cpp
+    InitializeLocals.cpp
+    InsertChecks.cpp
+    LowerChecks.cpp
+    PointerChecks.cpp
+    PrepareProgram.cpp
+    Reporter.cpp
+    ShapeChecks.cpp
+    VersionChecks.cpp
+  LINK
+    SpruceEmit)

@@ -1,0 +1,42 @@
+//===- LowerChecks.cpp - Turn checks into branches ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Reporter.h"
+#include "spruce/Checks/Passes.h"
+
+namespace spruce {
+#define GEN_PASS_DEF_LOWERCHECKS
+#include "spruce/Checks/Passes.h.inc"
+} // namespace spruce
+
+using namespace mlir;
+using namespace spruce;
+
+namespace {
+struct LowerChecks : spruce::impl::LowerChecksBase<LowerChecks> {
+  void runOnOperation() override {
+    Reporter reporter(getOperation());
+    bool canPrint = canUseEmbeddedRoutines(getOperation());
+    for (CheckOp check : collect<CheckOp>(getOperation())) {
+      CodeBuilder builder(check);
+      Value below = builder.less(check.getValue(), check.getLower());
+      Value outside = builder.either(
+          below, builder.less(check.getUpper(), check.getValue()));
+      builder.when(builder.both(check.getActive(), outside), [&] {
+        if (!canPrint && !check.getNote())
+          builder.make<LLVM::Trap>();
+        else if (canPrint && check.getNote())
+          reporter.call(builder, "__spruce_note", check.getPlace(),
+                        check.getMessage(), reporter.makeFlag(builder));
+        else if (canPrint)
+          reporter.call(builder, "__spruce_fail", check.getPlace(),
+                        check.getMessage(), check->getOperands().drop_back());
+      });
+      check.erase();
+    }
+  }
+};
+} // namespace

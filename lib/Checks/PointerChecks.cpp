@@ -1,0 +1,117 @@
+//===- PointerChecks.cpp - Check that variables have storage --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Lowering loads a descriptor for many harmless reasons, so the checks stand at
+// the operations that go on to use the data.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Checker.h"
+#include "spruce/Emit/RuntimeIntrinsic.h"
+
+using namespace mlir;
+using namespace spruce;
+
+/// The load of an allocatable's or pointer's descriptor, if `data` is all of
+/// what that describes.
+static fir::LoadOp findDescriptor(Value data) {
+  Operation *op = data.getDefiningOp();
+  while (isa_and_nonnull<fir::BoxAddrOp, fir::ConvertOp, fir::ReboxOp,
+                         fir::EmboxOp, fir::EmboxCharOp, hlfir::CopyInOp>(op) &&
+         !fir::isa_trivial(op->getResult(0).getType()))
+    op = op->getOperand(0).getDefiningOp();
+  auto load = dyn_cast_or_null<fir::LoadOp>(op);
+  auto box = load ? dyn_cast<fir::BaseBoxType>(load.getType()) : nullptr;
+  return box && box.isPointerOrAllocatable() &&
+                 !getVariableName(load.getMemref()).empty()
+             ? load
+             : nullptr;
+}
+
+static Value hasNoStorage(Checker &builder, Value descriptor) {
+  return builder.genIsNullAddr(builder.loc,
+                               builder.make<fir::BoxAddrOp>(descriptor));
+}
+
+static void requireStorage(Checker &builder, fir::LoadOp descriptor) {
+  std::string name = getVariableName(descriptor.getMemref());
+  builder.forbid(hasNoStorage(builder, descriptor),
+                 fir::isPointerType(descriptor.getType())
+                     ? "pointer '" + name + "' is not associated"
+                     : "'" + name + "' is not allocated");
+}
+
+/// The operands whose data `op` uses.
+static Values getDataOperands(Operation *op, const ModuleFacts &facts) {
+  if (auto call = dyn_cast<fir::CallOp>(op)) {
+    StringRef name = getRuntimeName(call);
+    if (name.starts_with("ioOutput") || name.starts_with("ioInput"))
+      return {call.getArgs()[1]};
+    func::FuncOp callee = facts.getCallee(call);
+    if (!callee || facts.callsRuntime(call))
+      return {};
+    // To an optional dummy, an argument without storage is absent.
+    Values required;
+    for (auto [number, argument] : llvm::enumerate(call.getArgs()))
+      if (!callee.getArgAttr(number, fir::getOptionalAttrName()))
+        required.push_back(argument);
+    return required;
+  }
+  if (auto dispatch = dyn_cast<fir::DispatchOp>(op))
+    return dispatch.getPassArgPos() ? Values{dispatch.getObject()} : Values{};
+  if (isa<hlfir::AssignOp, hlfir::ConcatOp, hlfir::CmpCharOp, hlfir::MatmulOp,
+          hlfir::DotProductOp>(op))
+    return op->getOperands();
+  if (isa<fir::LoadOp, fir::FreeMemOp, hlfir::DesignateOp, hlfir::AsExprOp,
+          hlfir::CharTrimOp, hlfir::SumOp, hlfir::ProductOp, hlfir::MaxvalOp,
+          hlfir::MinvalOp, hlfir::MaxlocOp, hlfir::MinlocOp, hlfir::AllOp,
+          hlfir::AnyOp, hlfir::CountOp, hlfir::TransposeOp, hlfir::CShiftOp,
+          hlfir::EOShiftOp, hlfir::ReshapeOp>(op))
+    return {op->getOperand(0)};
+  return {};
+}
+
+/// The runtime makes this check where it does the work.
+static void checkAllocate(fir::AllocMemOp allocation,
+                          MemoryAnalysis &analysis) {
+  if (!allocation.getUniqName().value_or("").ends_with(".alloc"))
+    return;
+  for (Operation *box : allocation->getUsers())
+    for (Operation *user : box->getUsers()) {
+      auto store = dyn_cast<fir::StoreOp>(user);
+      if (!store || !fir::isAllocatableType(store.getMemref().getType()))
+        continue;
+      Checker builder(store, analysis);
+      Value before = builder.make<fir::LoadOp>(store.getMemref());
+      builder.forbid(builder.negate(hasNoStorage(builder, before)),
+                     "'" + getVariableName(store.getMemref()) +
+                         "' is already allocated");
+    }
+}
+
+void spruce::checkPointers(Operation *op, MemoryAnalysis &analysis) {
+  if (auto allocation = dyn_cast<fir::AllocMemOp>(op))
+    return checkAllocate(allocation, analysis);
+  // A scalar gives an array no shape to be allocated with.
+  if (auto assign = dyn_cast<hlfir::AssignOp>(op);
+      assign && assign.isAllocatableAssignment() &&
+      hlfir::Entity(assign.getLhs()).isArray() &&
+      hlfir::Entity(assign.getRhs()).isScalar()) {
+    Checker builder(op, analysis);
+    requireStorage(builder, builder.make<fir::LoadOp>(assign.getLhs()));
+  }
+
+  for (Value data : getDataOperands(op, analysis.getFacts())) {
+    fir::LoadOp descriptor = findDescriptor(data);
+    if (!descriptor)
+      continue;
+    Checker builder(op, analysis);
+    auto designate = dyn_cast<hlfir::DesignateOp>(op);
+    builder.outsideLoop(
+        designate ? ValueRange(designate.getIndices()) : ValueRange(),
+        descriptor.getResult(), [&] { requireStorage(builder, descriptor); });
+  }
+}

@@ -1,0 +1,67 @@
+//===- PrepareProgram.cpp - Backtraces, traps and the summary at STOP -----===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "flang/Optimizer/Builder/Runtime/Exceptions.h"
+#include "flang/Optimizer/Dialect/Support/FIRContext.h"
+#include "flang/Runtime/magic-numbers.h"
+#include "spruce/Checks/Passes.h"
+#include "spruce/Emit/RuntimeIntrinsic.h"
+
+namespace spruce {
+#define GEN_PASS_DEF_PREPAREPROGRAM
+#include "spruce/Checks/Passes.h.inc"
+} // namespace spruce
+
+using namespace mlir;
+using namespace spruce;
+
+/// The same set in the bits of the target's C library.
+static Value mapExceptions(CodeBuilder &builder, unsigned exceptions) {
+  return fir::runtime::genMapExcept(
+      builder, builder.loc,
+      builder.createIntegerConstant(builder.loc, builder.getI32Type(),
+                                    exceptions));
+}
+
+static void callEmbedded(CodeBuilder &builder, StringRef routine) {
+  if (canUseEmbeddedRoutines(builder.getModule()))
+    builder.make<fir::CallOp>(builder.getRoutine(routine, {}, {}),
+                              ValueRange());
+}
+
+namespace {
+struct PrepareProgram : spruce::impl::PrepareProgramBase<PrepareProgram> {
+  using PrepareProgramBase::PrepareProgramBase;
+
+  void prepareStart(CodeBuilder &builder) {
+    if (backtrace)
+      callEmbedded(builder, "__spruce_start_backtraces");
+    if (trapped)
+      fir::runtime::genFeenableexcept(builder, builder.loc,
+                                      mapExceptions(builder, trapped));
+    if ((trapped & _FORTRAN_RUNTIME_IEEE_DENORM) &&
+        fir::getTargetTriple(getOperation()).getArch() == llvm::Triple::x86_64)
+      callEmbedded(builder, "__spruce_trap_x86_denormals");
+  }
+
+  void runOnOperation() override {
+    for (auto call : collect<fir::CallOp>(getOperation())) {
+      if (!call.getCallee())
+        continue;
+      if (call.getCalleeAttr().getLeafReference() == "_QQmain") {
+        CodeBuilder builder(call);
+        prepareStart(builder);
+      } else if (unreported &&
+                 getRuntimeName(call).starts_with("StopStatement")) {
+        // The runtime reports whichever flags are set.
+        CodeBuilder builder(call);
+        fir::runtime::genFeclearexcept(builder, builder.loc,
+                                       mapExceptions(builder, unreported));
+      }
+    }
+  }
+};
+} // namespace
