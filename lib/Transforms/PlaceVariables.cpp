@@ -44,8 +44,20 @@ private:
 };
 } // namespace
 
+/// As is an array that fusion has turned into a scalar.
+static bool isOnlyDeclared(Operation *variable) {
+  return llvm::all_of(variable->getUsers(), [](Operation *user) {
+    return isa<fir::DeclareOp>(user) && user->use_empty();
+  });
+}
+
 void Frame::place(fir::AllocaOp allocation, uint64_t limit) {
   CodeBuilder builder(allocation);
+  if (isOnlyDeclared(allocation)) {
+    allocation.replaceAllUsesWith(
+        builder.make<fir::ZeroOp>(allocation.getType()).getResult());
+    return allocation.erase();
+  }
   Type word = builder.getI64Type(),
        pointer = LLVM::LLVMPointerType::get(builder.getContext());
   if (!top) {
@@ -149,8 +161,7 @@ struct PlaceVariables : spruce::impl::PlaceVariablesBase<PlaceVariables> {
 
   bool mayBeLarge(fir::AllocaOp allocation, const fir::KindMapping &kinds) {
     Type type = allocation.getInType();
-    if (fir::isRecordWithTypeParameters(fir::unwrapSequenceType(type)) ||
-        allocation.use_empty())
+    if (fir::isRecordWithTypeParameters(fir::unwrapSequenceType(type)))
       return false;
     if (allocation->getNumOperands() != 0)
       return automatic;
