@@ -93,9 +93,9 @@ static void setVisibility(Module &module, StringRef kind) {
 void spruce::applyOptions(Module &module, const Options &options,
                           ArrayRef<std::string> sourceFiles) {
   if (options.protectBranches)
-    module.addModuleFlag(Module::Min, "cf-protection-branch", 1);
+    module.setModuleFlag(Module::Min, "cf-protection-branch", 1);
   if (options.protectReturns)
-    module.addModuleFlag(Module::Min, "cf-protection-return", 1);
+    module.setModuleFlag(Module::Min, "cf-protection-return", 1);
   if (!options.visibility.empty() && options.visibility != "default")
     setVisibility(module, options.visibility);
   if (!options.prefixMaps.empty()) {

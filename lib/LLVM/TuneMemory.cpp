@@ -18,7 +18,8 @@ static constexpr uint64_t smallestAligned = 512;
 
 static void keepFreedMemory(Module &module) {
   Function *start = module.getFunction("_FortranAProgramStart");
-  if (!start)
+  // With offloading or -save-temps, a module passes through here twice.
+  if (!start || module.getFunction("__spruce_keep_freed_memory"))
     return;
   for (User *user : start->users())
     if (auto *call = dyn_cast<CallInst>(user)) {
