@@ -1,6 +1,6 @@
 ! Rank-2 single-precision allocatable components on the left, one of which is now and then
 ! reallocated.
-include 'harness.inc'
+include '../harness.inc'
 
 module allocatable_lhs_m
   use harness

@@ -1,6 +1,6 @@
 ! A hot callee that keeps a rank-2 workspace, sized by an assumed-shape dummy, in an automatic
 ! array.
-include 'harness.inc'
+include '../harness.inc'
 
 module automatic_work_arrays_m
   use harness

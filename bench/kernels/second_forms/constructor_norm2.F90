@@ -1,5 +1,5 @@
 ! Two-element constructors, NORM2 and DOT_PRODUCT on the components of a derived type.
-include 'harness.inc'
+include '../harness.inc'
 
 module constructor_norm2_m
   use harness

@@ -1,6 +1,6 @@
 ! Rank-3 assumed-shape advection: periodic in two dimensions by CSHIFT, closed in the third by
 ! EOSHIFT.
-include 'harness.inc'
+include '../harness.inc'
 
 module cshift_laplacian_m
   use harness

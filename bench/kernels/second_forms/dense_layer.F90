@@ -1,5 +1,5 @@
 ! Matrix-vector MATMUL with a bias and a ramp, and its transpose, on allocatable components.
-include 'harness.inc'
+include '../harness.inc'
 
 module dense_layer_m
   use harness

@@ -1,5 +1,5 @@
 ! LOG, COS, a real power and NINT over rank-2 arrays with lower bounds of zero.
-include 'harness.inc'
+include '../harness.inc'
 
 module elemental_math_m
   use harness

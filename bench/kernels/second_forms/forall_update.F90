@@ -1,5 +1,5 @@
 ! A masked rank-3 FORALL construct in single precision, and a FORALL over sections.
-include 'harness.inc'
+include '../harness.inc'
 
 module forall_update_m
   use harness

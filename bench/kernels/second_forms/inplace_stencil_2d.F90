@@ -1,5 +1,5 @@
 ! Seven-point single-precision stencil in three dimensions whose result overwrites its own operand.
-include 'harness.inc'
+include '../harness.inc'
 
 module inplace_stencil_2d_m
   use harness

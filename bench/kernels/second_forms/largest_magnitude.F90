@@ -1,5 +1,5 @@
 ! MAXVAL of a difference and MINVAL, over the interiors of rank-3 single-precision arrays.
-include 'harness.inc'
+include '../harness.inc'
 
 module largest_magnitude_m
   use harness

@@ -1,5 +1,5 @@
 ! 4x4 transforms held in a derived type, composed and then applied to a point by MATMUL.
-include 'harness.inc'
+include '../harness.inc'
 
 module matmul_3x3_m
   use harness

@@ -1,5 +1,5 @@
 ! Single-precision MATMUL of a matrix and a transpose, added to an assumed-shape result.
-include 'harness.inc'
+include '../harness.inc'
 
 module matmul_midsize_m
   use harness

@@ -1,5 +1,5 @@
 ! The pivot of a rank-2 single-precision matrix, found by MAXLOC with a MASK that is an expression.
-include 'harness.inc'
+include '../harness.inc'
 
 module minloc_masked_m
   use harness

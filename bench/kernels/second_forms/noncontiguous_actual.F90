@@ -1,5 +1,5 @@
 ! Rows of matrices passed to assumed-size dummies, with INTENT(IN) and INTENT(OUT).
-include 'harness.inc'
+include '../harness.inc'
 
 module noncontiguous_actual_m
   use harness

@@ -1,5 +1,5 @@
 ! Type-bound operators on a state with two rank-1 allocatable components.
-include 'harness.inc'
+include '../harness.inc'
 
 module overloaded_operators_m
   use harness

@@ -1,5 +1,5 @@
 ! The wet cells of a rank-2 single-precision field, gathered by PACK and put back by UNPACK.
-include 'harness.inc'
+include '../harness.inc'
 
 module pack_count_m
   use harness

@@ -1,5 +1,5 @@
 ! Components of a rank-2 derived-type array, among them an array component and complex parts.
-include 'harness.inc'
+include '../harness.inc'
 
 module particle_components_m
   use harness

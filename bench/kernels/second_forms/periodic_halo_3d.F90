@@ -1,6 +1,6 @@
 ! Mirrored and periodic halos of a rank-4 single-precision module array with a leading species
 ! index.
-include 'harness.inc'
+include '../harness.inc'
 
 module periodic_halo_3d_m
   use harness

@@ -1,5 +1,5 @@
 ! A staggered divergence in three dimensions, on assumed-shape arrays with lower bounds of zero.
-include 'harness.inc'
+include '../harness.inc'
 
 module plain_stencil_2d_m
   use harness

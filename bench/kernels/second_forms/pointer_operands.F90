@@ -1,5 +1,5 @@
 ! A leapfrog step on rank-1 module pointers that are rotated, and that do not in fact overlap.
-include 'harness.inc'
+include '../harness.inc'
 
 module pointer_operands_m
   use harness

@@ -1,5 +1,5 @@
 ! A masked SUM along the last dimension, COUNT along the first and MINVAL along the middle one.
-include 'harness.inc'
+include '../harness.inc'
 
 module reduce_along_dim_m
   use harness

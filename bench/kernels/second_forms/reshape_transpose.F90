@@ -1,6 +1,6 @@
 ! The axes of a rank-3 array exchanged by RESHAPE with ORDER, and a large matrix added to a
 ! TRANSPOSE.
-include 'harness.inc'
+include '../harness.inc'
 
 module reshape_transpose_m
   use harness

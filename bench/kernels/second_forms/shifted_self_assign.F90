@@ -1,5 +1,5 @@
 ! Sections of assumed-shape matrices assigned to each other with a shift, one of them integer.
-include 'harness.inc'
+include '../harness.inc'
 
 module shifted_self_assign_m
   use harness

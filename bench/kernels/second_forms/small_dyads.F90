@@ -1,5 +1,5 @@
 ! 2x2 velocity gradients from SPREAD, with their symmetric part by TRANSPOSE and its SUM of squares.
-include 'harness.inc'
+include '../harness.inc'
 
 module small_dyads_m
   use harness

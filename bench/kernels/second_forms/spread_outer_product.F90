@@ -1,5 +1,5 @@
 ! A rank-3 field scaled by a SPREAD surface, and offset by a profile that is SPREAD twice.
-include 'harness.inc'
+include '../harness.inc'
 
 module spread_outer_product_m
   use harness

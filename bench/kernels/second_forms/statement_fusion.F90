@@ -1,5 +1,5 @@
 ! Statements over memory-sized rank-2 assumed-shape arrays, joined by two automatic arrays.
-include 'harness.inc'
+include '../harness.inc'
 
 module statement_fusion_m
   use harness

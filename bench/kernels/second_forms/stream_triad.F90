@@ -1,5 +1,5 @@
 ! A complex triad on memory-sized rank-3 allocatable dummies.
-include 'harness.inc'
+include '../harness.inc'
 
 module stream_triad_m
   use harness

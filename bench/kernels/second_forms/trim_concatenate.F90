@@ -1,5 +1,5 @@
 ! Keys built in a deferred-length string from TRIMmed components, and compared with a concatenation.
-include 'harness.inc'
+include '../harness.inc'
 
 module trim_concatenate_m
   use harness

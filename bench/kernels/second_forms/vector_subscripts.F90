@@ -1,6 +1,6 @@
 ! Whole columns gathered through a vector subscript, and elements of a row scattered through
 ! another.
-include 'harness.inc'
+include '../harness.inc'
 
 module vector_subscripts_m
   use harness

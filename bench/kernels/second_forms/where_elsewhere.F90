@@ -1,5 +1,5 @@
 ! Nested WHERE on rank-2 single-precision sections, with a stored mask and an integer array.
-include 'harness.inc'
+include '../harness.inc'
 
 module where_elsewhere_m
   use harness
