@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "spruce/Analysis/ModuleFacts.h"
 
 using namespace mlir;
@@ -65,6 +66,9 @@ static bool followsPointer(Operation *op) {
   auto isPointer = [](Type type) { return fir::isPointerType(type); };
   if (isa<fir::LoadOp>(op))
     return llvm::any_of(op->getResultTypes(), isPointer);
+  // A dummy argument may be another name for the pointer itself.
+  if (auto store = dyn_cast<fir::StoreOp>(op))
+    return isPointer(store.getValue().getType());
   // The runtime follows the pointers that it is given by reference.
   return isa<fir::ConvertOp>(op) &&
          (llvm::any_of(op->getOperandTypes(), isPointer) ||
@@ -130,7 +134,9 @@ void ModuleFacts::summarizeProcedures(ModuleOp module) {
       } else if (auto destroy = dyn_cast<hlfir::DestroyOp>(op)) {
         if (destroy.getFinalize())
           reachAnything();
-      } else if (isa<fir::DispatchOp, func::CallOp>(op)) {
+      } else if (isa<fir::DispatchOp, func::CallOp>(op) ||
+                 (procedure.getNumResults() == 0 &&
+                  isa<omp::OpenMPDialect>(op->getDialect()))) {
         reachAnything();
       } else if (auto declare = dyn_cast<hlfir::DeclareOp>(op)) {
         if (declare.getStorage())

@@ -326,6 +326,12 @@ Access MemoryAnalysis::getAccess(Value address) {
   Designator designator = trace(address);
   Access &access = designator.access;
   access.address = address;
+  // A pointer that is an argument may be associated anew under another name, as
+  // a target may be defined (Fortran 2018, 15.5.2.13).
+  if (fir::isBoxAddress(address.getType()) &&
+      fir::isPointerType(address.getType()) &&
+      access.root.kind != Root::Kind::Local)
+    access.root.isTarget = true;
   // After a conversion, the type says nothing of what the storage holds.
   Type type = designator.elementType;
   access.isIntrinsicData = type &&

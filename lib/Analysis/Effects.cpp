@@ -121,6 +121,10 @@ void MemoryAnalysis::addCallAccesses(fir::CallOp call,
   unknown.written.everything = !isPure;
   const CallSummary *summary = facts.getSummary(call);
   summary = summary ? summary : &unknown;
+  // A lock or a barrier brings in other threads' stores, to any variable.
+  if (summary->written.everything && call.getNumResults() == 0 &&
+      call->getParentOfType<ModuleOp>()->hasAttr("omp.version"))
+    return addAnything(list, call);
   addReach(list, call, summary->touched, /*isWrite=*/false, facts);
   addReach(list, call, summary->written, /*isWrite=*/true, facts);
 }
