@@ -5,9 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "flang/Optimizer/Support/DataLayout.h"
+#include "mlir/Analysis/CallGraph.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "spruce/Emit/Sizes.h"
 #include "spruce/Transforms/Passes.h"
+#include "llvm/ADT/SCCIterator.h"
 
 namespace spruce {
 #define GEN_PASS_DEF_PLACETEMPORARIES
@@ -17,11 +19,29 @@ namespace spruce {
 using namespace mlir;
 using namespace spruce;
 
-/// A temporary of constant size up to this is simply on the stack.
-static constexpr uint64_t maxFixedBytes = 16 * 1024;
-/// One of unknown size has this much stack, and a pooled block if it needs
-/// more.
-static constexpr int64_t spareBytes = 2048;
+namespace {
+struct StackShare {
+  /// A temporary of constant size up to this is simply on the stack.
+  uint64_t maxFixedBytes;
+  /// One of unknown size has this much stack, and a pooled block if it needs
+  /// more.
+  int64_t spareBytes;
+};
+} // namespace
+
+static constexpr StackShare usualShare = {16384, 2048};
+/// A recursion may go many thousands of frames deep.
+static constexpr StackShare recursiveShare = {128, 128};
+
+static DenseSet<Operation *> findRecursiveProcedures(ModuleOp module) {
+  const CallGraph calls(module);
+  DenseSet<Operation *> recursive;
+  for (auto group = llvm::scc_begin(&calls); !group.isAtEnd(); ++group)
+    if (group.hasCycle())
+      for (const CallGraphNode *node : *group)
+        recursive.insert(node->getCallableRegion()->getParentOp());
+  return recursive;
+}
 
 static bool isCompilersOwn(fir::AllocMemOp allocation) {
   return allocation.getBindcName().value_or("").starts_with(".tmp");
@@ -84,7 +104,9 @@ static std::optional<uint64_t> getUnitSize(fir::AllocMemOp allocation,
   return size;
 }
 
-static void place(fir::AllocMemOp allocation, const DataLayout &layout) {
+static void place(fir::AllocMemOp allocation, const DataLayout &layout,
+                  StackShare share) {
+  auto [maxFixedBytes, spareBytes] = share;
   SmallVector<fir::FreeMemOp> frees = findFrees(allocation);
   CodeBuilder builder(allocation);
   std::optional<uint64_t> unit =
@@ -138,13 +160,17 @@ struct PlaceTemporaries : spruce::impl::PlaceTemporariesBase<PlaceTemporaries> {
   void runOnOperation() override {
     std::optional<DataLayout> layout = fir::support::getOrSetMLIRDataLayout(
         getOperation(), /*allowDefaultLayout=*/true);
+    DenseSet<Operation *> recursive = findRecursiveProcedures(getOperation());
     for (auto allocation : collect<fir::AllocMemOp>(getOperation())) {
       // Other threads reach such a region's storage after its own has left it.
       bool isShared =
           isa<omp::SingleOp, omp::PrivateClauseOp, omp::DeclareReductionOp>(
               allocation->getParentOp());
       if (layout && !isShared && isCompilersOwn(allocation))
-        place(allocation, *layout);
+        place(allocation, *layout,
+              recursive.contains(allocation->getParentOfType<func::FuncOp>())
+                  ? recursiveShare
+                  : usualShare);
     }
   }
 };
