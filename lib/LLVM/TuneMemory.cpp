@@ -82,6 +82,11 @@ PreservedAnalyses spruce::TuneMemory::run(Module &module,
   if (!triple.isOSLinux() || !triple.isGNUEnvironment() ||
       !triple.isArch64Bit() || !triple.isLittleEndian())
     return PreservedAnalyses::all();
+  // IR that has been here before may hold the allocator itself, which must not
+  // come to call itself.
+  if (const Function *allocator = module.getFunction("__spruce_malloc");
+      allocator && !allocator->isDeclaration())
+    return PreservedAnalyses::all();
   keepFreedMemory(module);
   if (aligns)
     alignArrays(module);
