@@ -171,12 +171,21 @@ void Shortcut::initialize(Described object) {
         [&] { builder.callRoutine("__spruce_remember", arguments); });
 }
 
-/// ASSOCIATED of two scalars. A string may have no length, and then differs.
+static bool mayHaveNoSize(Type type) {
+  if (auto record = dyn_cast<fir::RecordType>(type))
+    return llvm::all_of(llvm::make_second_range(record.getTypeList()),
+                        mayHaveNoSize);
+  if (auto array = dyn_cast<fir::SequenceType>(type))
+    return array.getConstantArraySize() == 0 || mayHaveNoSize(array.getEleTy());
+  return isa<fir::CharacterType>(type);
+}
+
+/// ASSOCIATED of two scalars, which is false if they have no size.
 void Shortcut::compareTargets() {
   Value pointer = getDescriptor(0), target = getDescriptor(1);
   if (!pointer || !target || fir::getBoxRank(pointer.getType()) != 0 ||
       !isa_and_nonnull<fir::LoadOp, fir::EmboxOp>(target.getDefiningOp()) ||
-      fir::isa_char(fir::getFortranElementType(pointer.getType())))
+      mayHaveNoSize(fir::getFortranElementType(pointer.getType())))
     return;
   auto getAddress = [&](Value box) {
     return builder.convert(builder.getIndexType(),

@@ -168,9 +168,10 @@ Word __spruce_can_free(const Descriptor &object, Word rank, Word isPointer) {
 }
 
 void __spruce_free(Descriptor &object) {
-  if (object.data) {
-    free(object.data);
+  // In a ring of one node, the descriptor lies in the block that it describes.
+  if (char *data = object.data) {
     object.data = nullptr;
+    free(data);
   }
 }
 
