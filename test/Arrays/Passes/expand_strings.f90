@@ -1,4 +1,4 @@
-! RUN: %hlfir %s | spruce-opt --spruce-expand-strings | FileCheck %s
+! RUN: %hlfir %s | spruce-opt --canonicalize --spruce-expand-strings | FileCheck %s
 
 ! CHECK-LABEL: func @_QPview(
 ! CHECK: fir.call @__spruce_len_trim
@@ -35,6 +35,30 @@ subroutine one_character(s, t, less)
   character :: s, t
   logical :: less
   less = s < t
+end
+
+! CHECK-LABEL: func @_QPsearches(
+! CHECK: fir.call @__spruce_index(
+! CHECK: fir.call @__spruce_scan(
+! CHECK: fir.call @__spruce_verify(
+! CHECK: fir.call @__spruce_len_trim(
+subroutine searches(s, t, at)
+  character(*) :: s, t
+  integer :: at(4)
+  at(1) = index(s, t)
+  at(2) = scan(s, t, back=.true.)
+  at(3) = verify(s, t)
+  at(4) = len_trim(s)
+end
+
+! CHECK-LABEL: func @_QPnew_strings(
+! CHECK: fir.call @__spruce_adjustl(
+! CHECK: fir.call @_FortranAReportFatalUserError(
+! CHECK: fir.call @__spruce_repeat(
+subroutine new_strings(s, t, n)
+  character(*) :: s, t
+  s = adjustl(s)
+  t = repeat(s, n)
 end
 
 ! CHECK-LABEL: func @_QPwide(
