@@ -4,7 +4,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "flang/Optimizer/Support/DataLayout.h"
 #include "mlir/Analysis/CallGraph.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "spruce/Emit/Sizes.h"
@@ -84,36 +83,16 @@ static SmallVector<fir::FreeMemOp> findFrees(fir::AllocMemOp allocation) {
   return frees;
 }
 
-/// The size of one element, or of one character, times the constant extents.
-static std::optional<uint64_t> getUnitSize(fir::AllocMemOp allocation,
-                                           const DataLayout &layout,
-                                           const fir::KindMapping &kinds) {
-  Type type = fir::unwrapSequenceType(allocation.getInType());
-  if (fir::characterWithDynamicLen(type))
-    type = fir::CharacterType::getSingleton(
-        type.getContext(), cast<fir::CharacterType>(type).getFKind());
-  auto element =
-      fir::getTypeSizeAndAlignment(allocation.getLoc(), type, layout, kinds);
-  if (!element || fir::isRecordWithDescriptorMember(type))
-    return std::nullopt;
-  uint64_t size = llvm::alignTo(element->first, element->second);
-  if (auto array = dyn_cast<fir::SequenceType>(allocation.getInType()))
-    for (int64_t extent : array.getShape())
-      if (extent != fir::SequenceType::getUnknownExtent())
-        size = llvm::SaturatingMultiply<uint64_t>(size, extent);
-  return size;
-}
-
-static void place(fir::AllocMemOp allocation, const DataLayout &layout,
-                  StackShare share) {
+static void place(fir::AllocMemOp allocation, StackShare share) {
   auto [maxFixedBytes, spareBytes] = share;
   SmallVector<fir::FreeMemOp> frees = findFrees(allocation);
   CodeBuilder builder(allocation);
-  std::optional<uint64_t> unit =
-      getUnitSize(allocation, layout, builder.getKindMap());
-  if (frees.empty() || !unit || *unit > INT64_MAX)
+  Type type = allocation.getInType();
+  if (frees.empty() ||
+      fir::isRecordWithTypeParameters(fir::unwrapSequenceType(type)))
     return;
-  bool isFixed = allocation->getNumOperands() == 0 && *unit <= maxFixedBytes;
+  bool isFixed = allocation->getNumOperands() == 0 &&
+                 estimateSize(type, builder.getKindMap()) <= maxFixedBytes;
   if (!isFixed && !canUseEmbeddedRoutines(allocation))
     return;
 
@@ -121,8 +100,7 @@ static void place(fir::AllocMemOp allocation, const DataLayout &layout,
   Type pointer = LLVM::LLVMPointerType::get(builder.getContext());
   Type spareType =
       fir::SequenceType::get({spareBytes / 16}, builder.getIntegerType(128));
-  Value slot =
-      builder.make<fir::AllocaOp>(isFixed ? allocation.getInType() : spareType);
+  Value slot = builder.make<fir::AllocaOp>(isFixed ? type : spareType);
   Value stack = builder.convert(pointer, slot), address = slot;
   builder.make<LLVM::LifetimeStartOp>(stack);
 
@@ -158,16 +136,14 @@ static void place(fir::AllocMemOp allocation, const DataLayout &layout,
 namespace {
 struct PlaceTemporaries : spruce::impl::PlaceTemporariesBase<PlaceTemporaries> {
   void runOnOperation() override {
-    std::optional<DataLayout> layout = fir::support::getOrSetMLIRDataLayout(
-        getOperation(), /*allowDefaultLayout=*/true);
     DenseSet<Operation *> recursive = findRecursiveProcedures(getOperation());
     for (auto allocation : collect<fir::AllocMemOp>(getOperation())) {
       // Other threads reach such a region's storage after its own has left it.
       bool isShared =
           isa<omp::SingleOp, omp::PrivateClauseOp, omp::DeclareReductionOp>(
               allocation->getParentOp());
-      if (layout && !isShared && isCompilersOwn(allocation))
-        place(allocation, *layout,
+      if (!isShared && isCompilersOwn(allocation))
+        place(allocation,
               recursive.contains(allocation->getParentOfType<func::FuncOp>())
                   ? recursiveShare
                   : usualShare);
