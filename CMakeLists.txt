@@ -22,3 +22,5 @@ add_subdirectory(lib)
 add_subdirectory(runtime)
 add_subdirectory(tools)
 add_subdirectory(test)
+
+include(cmake/Install.cmake)

@@ -1,11 +1,12 @@
 # A thin front for CMake. Each target first installs the Debian packages it lacks.
 
 BUILD ?= build
+PREFIX ?= /usr/local
 LLVM ?= /usr/lib/llvm-22
 
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 
-.PHONY: build run test test-long bench lint docs format clean
+.PHONY: build install package run test test-long bench lint docs format clean
 
 build: $(BUILD)/build.ninja
 	@scripts/install-packages build
@@ -19,6 +20,13 @@ $(BUILD)/build.ninja:
 	  -DCMAKE_CXX_FLAGS_RELEASE=-O1 \
 	  -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld
 
+install: build
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+package: build
+	@scripts/install-packages package
+	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
+
 run: build
 	@scripts/run-example $(BUILD)/bin/spruce examples/heat.f90
 
@@ -27,6 +35,7 @@ bench: build
 
 test: build
 	@scripts/install-packages test
+	@scripts/install-newer-tools $(BUILD)/newer-tools
 	python3 test/run.py $(LLVM)/bin/lit $(BUILD)/test
 
 test-long: build

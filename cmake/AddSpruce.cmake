@@ -1,15 +1,26 @@
+# Puts SpruceX in the CMake package, as Spruce::X.
+function(export_spruce_library name)
+  string(REGEX REPLACE "^Spruce" "" short_name ${name})
+  set_target_properties(${name} PROPERTIES EXPORT_NAME ${short_name})
+  install(TARGETS ${name} EXPORT SpruceTargets ARCHIVE DESTINATION lib/spruce)
+endfunction()
+
 # What every part of the compiler is built with.
 add_library(SpruceFlags INTERFACE)
-target_include_directories(SpruceFlags INTERFACE ${PROJECT_SOURCE_DIR}/include)
+export_spruce_library(SpruceFlags)
+target_include_directories(SpruceFlags INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_include_directories(SpruceFlags SYSTEM INTERFACE
-  ${PROJECT_BINARY_DIR}/include ${LLVM_INCLUDE_DIRS})
+  $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include> ${LLVM_INCLUDE_DIRS})
+target_compile_features(SpruceFlags INTERFACE $<INSTALL_INTERFACE:cxx_std_17>)
 # NDEBUG must match the installed libraries, whose headers depend on it.
 target_compile_definitions(SpruceFlags INTERFACE FLANG_LITTLE_ENDIAN=1 NDEBUG)
-target_compile_options(SpruceFlags INTERFACE
+set(own_options
   -fno-exceptions -Wall -Wextra -Wno-unused-parameter
   $<$<BOOL:${SPRUCE_WERROR}>:-Werror>
   # Lets ccache reuse the precompiled header.
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+target_compile_options(SpruceFlags INTERFACE "$<BUILD_INTERFACE:${own_options}>")
 target_link_libraries(SpruceFlags INTERFACE MLIR LLVM)
 
 # The dialect headers take longer to parse than any of Spruce's files.
@@ -26,13 +37,16 @@ target_precompile_headers(SprucePrecompiled PRIVATE
 
 add_custom_target(SprucePassHeaders)
 
-# add_spruce_library(<name> SOURCES <file>... LINK <library>...)
+# add_spruce_library(<name> [INTERNAL] SOURCES <file>... LINK <library>...)
 function(add_spruce_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "INTERNAL" "" "SOURCES;LINK")
   add_library(${name} STATIC ${ARG_SOURCES})
   target_link_libraries(${name} PUBLIC SpruceFlags ${ARG_LINK})
   target_precompile_headers(${name} REUSE_FROM SprucePrecompiled)
   add_dependencies(${name} SprucePassHeaders)
+  if(NOT ARG_INTERNAL)
+    export_spruce_library(${name})
+  endif()
 endfunction()
 
 # Generates <group>/Passes.h.inc and the group's reference page, Passes.md,

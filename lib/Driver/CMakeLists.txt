@@ -1,4 +1,4 @@
-add_spruce_library(SpruceDriver
+add_spruce_library(SpruceDriver INTERNAL
   SOURCES
     CodeGenPipeline.cpp
     Dependencies.cpp
@@ -41,7 +41,8 @@ target_link_libraries(SpruceSeam PUBLIC SpruceDriver)
 target_precompile_headers(SpruceSeam REUSE_FROM SprucePrecompiled)
 
 set(prescan _ZN7Fortran6parser7Parsing7PrescanERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEENS0_7OptionsE)
+set(print _ZNK7Fortran6parser7Parsing22EmitPreprocessedSourceERN4llvm11raw_ostreamEb)
 set_source_files_properties(Seam/Prescan.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON
-  COMPILE_DEFINITIONS "SPRUCE_PRESCAN=\"${prescan}\"")
-target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${prescan})
+  COMPILE_DEFINITIONS "SPRUCE_PRESCAN=\"${prescan}\";SPRUCE_PRINT=\"${print}\"")
+target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${prescan},--wrap=${print})

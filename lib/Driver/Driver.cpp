@@ -22,8 +22,10 @@
 #include "clang/Driver/ToolChain.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Process.h"
@@ -86,6 +88,21 @@ static void linkBacktraces(clang::driver::Compilation &compilation,
   }
 }
 
+/// The mpif.h of an Open MPI that was built for gfortran needs REAL(16). Puts
+/// the folder of Spruce's stand-in before the one that Open MPI's wrapper
+/// names.
+static void replaceOpenMPIHeader(llvm::SmallVectorImpl<const char *> &arguments,
+                                 const char *standIn) {
+  auto *folder = llvm::find_if(arguments, [](llvm::StringRef argument) {
+    if (!argument.consume_front("-I"))
+      return false;
+    auto part = llvm::MemoryBuffer::getFile(argument + "/mpif-sizeof.h");
+    return part && (*part)->getBuffer().contains("REAL128");
+  });
+  if (folder != arguments.end())
+    arguments.insert(folder, standIn);
+}
+
 /// The library removes the outputs of a job that fails.
 static int runJobs(clang::driver::Driver &driver,
                    clang::driver::Compilation &compilation) {
@@ -118,12 +135,17 @@ static int compileAndLink(const std::string &self, llvm::StringRef libraries,
   driver.Name = "spruce";
   driver.setTargetAndMode(
       clang::driver::ToolChain::getTargetAndModeFromProgramName(flang));
+  std::string headers = ("-I" + libraries + "/../share/spruce/openmpi").str();
   llvm::SmallVector<const char *> commandLine = {flang};
   commandLine.append(arguments.begin(), arguments.end());
   addOffloadOptions(commandLine);
 
+  replaceOpenMPIHeader(commandLine, headers.c_str());
+
+  // Meson chooses its options by the first number.
   if (llvm::is_contained(arguments, llvm::StringRef("--version")))
-    llvm::outs() << "Spruce " SPRUCE_VERSION ", built on ";
+    llvm::outs() << "Spruce (Flang " LLVM_VERSION_STRING ") " SPRUCE_VERSION
+                    "\n";
   std::unique_ptr<clang::driver::Compilation> compilation(
       driver.BuildCompilation(commandLine));
   if (!compilation || compilation->containsError())
@@ -138,7 +160,7 @@ static int compileAndLink(const std::string &self, llvm::StringRef libraries,
 static int answerQuery(llvm::StringRef query, llvm::StringRef libraries) {
   if (query == "search-dirs")
     llvm::outs() << "programs: =" SPRUCE_LLVM_PREFIX "/bin\nlibraries: ="
-                 << libraries << "/spruce:" SPRUCE_LLVM_PREFIX "/lib\n";
+                 << libraries << ":" SPRUCE_LLVM_PREFIX "/lib\n";
   else
     printOptionReference(llvm::outs(),
                          query == "markdown" ? ReferenceFormat::Markdown
@@ -196,5 +218,11 @@ int spruce::runDriver(llvm::ArrayRef<const char *> commandLine) {
   // The front end takes COMPILER_OPTIONS() from this variable.
   llvm::SmallVector<llvm::StringRef> words(commandLine);
   setenv("FLANG_COMPILER_OPTIONS_STRING", llvm::join(words, " ").c_str(), 1);
+  // The jobs make millions of small objects, and this saves a tenth of their
+  // time.
+  setenv("GLIBC_TUNABLES",
+         "glibc.malloc.arena_max=1:glibc.malloc.top_pad=4194304:"
+         "glibc.malloc.tcache_count=2000",
+         /*replace=*/0);
   return compileAndLink(self, libraries, arguments, *own);
 }

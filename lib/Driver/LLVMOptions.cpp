@@ -90,6 +90,26 @@ static void setVisibility(Module &module, StringRef kind) {
                                               : GlobalValue::HiddenVisibility);
 }
 
+/// Debuggers lose a variable whose address is only in a register, so those that
+/// were moved off the stack get a slot that holds it.
+static void keepAddressesForDebugger(Module &module) {
+  Function *push = module.getFunction("__spruce_push");
+  if (!push)
+    return;
+  for (User *user : push->users()) {
+    auto *address = cast<Instruction>(user);
+    for (DbgVariableRecord *variable : findDVRDeclares(address)) {
+      IRBuilder<> builder(&address->getFunction()->front().front());
+      Value *slot = builder.CreateAlloca(address->getType());
+      builder.SetInsertPoint(address->getNextNode());
+      builder.CreateStore(address, slot);
+      variable->replaceVariableLocationOp(address, slot);
+      variable->setExpression(DIExpression::prepend(variable->getExpression(),
+                                                    DIExpression::DerefBefore));
+    }
+  }
+}
+
 void spruce::applyOptions(Module &module, const Options &options,
                           ArrayRef<std::string> sourceFiles) {
   if (options.protectBranches)
@@ -98,6 +118,7 @@ void spruce::applyOptions(Module &module, const Options &options,
     module.setModuleFlag(Module::Min, "cf-protection-return", 1);
   if (!options.visibility.empty() && options.visibility != "default")
     setVisibility(module, options.visibility);
+  keepAddressesForDebugger(module);
   if (!options.prefixMaps.empty()) {
     mapDebugPaths(module, options);
     mapMessagePaths(module, options, sourceFiles);

@@ -286,6 +286,11 @@ static constexpr OptionRow absentWarnings[] = {
    "-Wunused-but-set-variable, -Wunused-dummy-argument, -Wunused-function, -Wunused-label, "
    "-Wunused-parameter, -Wunused-value, -Wuse-without-only, -Wzerotrip",
    "Also after `-Werror=`. Any name may follow `-Wno-`."},
+  {"-Wattributes, -Wcast-align, -Wformat, -Wformat-security, -Wignored-optimization-argument, "
+   "-Wimplicit-function-declaration, -Wmissing-declarations, -Wmissing-prototypes, -Wpointer-arith, "
+   "-Wstrict-prototypes, -Wundef, -Wunknown-warning-option, -Wunused-command-line-argument, "
+   "-Wwrite-strings",
+   "Warnings for C, which build systems pass to every compiler."},
 };
 
 static constexpr OptionRow refused[] = {

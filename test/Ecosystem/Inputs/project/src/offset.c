@@ -1,0 +1,1 @@
+double c_offset(void) { return 1000; }
