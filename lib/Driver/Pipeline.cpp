@@ -10,6 +10,7 @@
 
 #include "spruce/Driver/Pipeline.h"
 #include "flang/Runtime/magic-numbers.h"
+#include "mlir/IR/Verifier.h"
 #include "spruce/Checks/Passes.h"
 #include "spruce/Driver/Diagnostics.h"
 #include "spruce/Driver/Options.h"
@@ -174,12 +175,29 @@ static void addFIRPasses(mlir::PassManager &pm, const Config &config) {
   pm.addPass(fir::createMIFOpConversion());
 }
 
+namespace {
+/// Verifying after every pass would cost more than most of the passes do.
+struct Verify : mlir::PassWrapper<Verify, mlir::OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Verify)
+
+  void runOnOperation() override {
+    if (failed(mlir::verify(getOperation())))
+      signalPassFailure();
+  }
+};
+} // namespace
+
 void spruce::addAllPasses(mlir::PassManager &pm, const Config &config,
                           llvm::StringRef inputFile) {
   fir::EnableOpenMP openMP = config.EnableOpenMPSimd ? fir::EnableOpenMP::Simd
                              : config.EnableOpenMP   ? fir::EnableOpenMP::Full
                                                      : fir::EnableOpenMP::None;
+  // Most passes take the whole module, so threads would only add locks.
+  pm.getContext()->disableMultithreading();
+  pm.enableVerifier(false);
   addHLFIRPasses(pm, openMP, config.OptLevel);
+  pm.addPass(std::make_unique<Verify>());
   addFIRPasses(pm, config);
   addCodeGenPasses(pm, config, inputFile);
+  pm.addPass(std::make_unique<Verify>());
 }

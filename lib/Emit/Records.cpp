@@ -36,23 +36,59 @@ static void visitAllocatable(Described part, Action action) {
   part.duplicateParts();
 }
 
+/// How many of `parts`, from the first on, are allocatables that are handled
+/// alike: they have descriptors of one size, and no parts of their own.
+static size_t countAlike(ArrayRef<std::pair<std::string, Type>> parts) {
+  unsigned rank = fir::getBoxRank(parts.front().second);
+  return parts
+      .take_while([&](const auto &part) {
+        return fir::isAllocatableType(part.second) &&
+               fir::isa_trivial(fir::getFortranElementType(part.second)) &&
+               fir::getBoxRank(part.second) == rank;
+      })
+      .size();
+}
+
 static void visitComponents(CodeBuilder &builder, Action action,
                             fir::RecordType type, Value record) {
-  for (auto [name, partType] : type.getTypeList()) {
-    bool isAllocatable = fir::isAllocatableType(partType);
-    Type element = fir::unwrapSequenceType(partType);
-    if (!isAllocatable && !fir::isRecordWithAllocatableMember(element))
-      continue;
+  // A loop over a run of components keeps the code for a wide type short.
+  constexpr size_t shortestRun = 8;
+  fir::RecordType::TypeList parts = type.getTypeList();
+  auto getPart = [&](size_t number) -> Value {
     Value field = builder.make<fir::FieldIndexOp>(
-        fir::FieldType::get(builder.getContext()), name, type, ValueRange());
-    Value part = builder.make<fir::CoordinateOp>(builder.getRefType(partType),
-                                                 record, field);
-    auto array = dyn_cast<fir::SequenceType>(partType);
-    if (isAllocatable)
+        fir::FieldType::get(builder.getContext()), parts[number].first, type,
+        ValueRange());
+    return builder.make<fir::CoordinateOp>(
+        builder.getRefType(parts[number].second), record, field);
+  };
+  for (size_t next = 0; next < parts.size(); ++next) {
+    Type partType = parts[next].second;
+    Type element = fir::unwrapSequenceType(partType);
+    if (!fir::isAllocatableType(partType)) {
+      auto array = dyn_cast<fir::SequenceType>(partType);
+      if (fir::isRecordWithAllocatableMember(element))
+        visitObjects(builder, action, element, getPart(next),
+                     builder.index(array ? array.getConstantArraySize() : 1));
+      continue;
+    }
+    Value part = getPart(next);
+    size_t count = countAlike(ArrayRef(parts).drop_front(next));
+    if (count < shortestRun) {
       visitAllocatable(Described(builder, part), action);
-    else
-      visitObjects(builder, action, element, part,
-                   builder.index(array ? array.getConstantArraySize() : 1));
+      continue;
+    }
+    Type index = builder.getIndexType();
+    Value first = builder.convert(index, part);
+    Value stride =
+        builder.subtract(builder.convert(index, getPart(next + 1)), first);
+    builder.forEach(
+        builder.index(0), builder.index(count - 1), 1, [&](Value number) {
+          Value address = builder.add(first, builder.multiply(number, stride));
+          visitAllocatable(
+              Described(builder, builder.convert(part.getType(), address)),
+              action);
+        });
+    next += count - 1;
   }
 }
 
