@@ -54,3 +54,7 @@ target_compile_options(SpruceGPUSource PRIVATE
   --target=nvptx64-nvidia-cuda ${gpu_options})
 
 configure_file(gpu/spruce-setup-gpu.in ${PROJECT_BINARY_DIR}/bin/spruce-setup-gpu @ONLY)
+
+install(TARGETS spruce_offload spruce_cpu_device ARCHIVE DESTINATION lib)
+install(FILES ${gpu_bitcode} DESTINATION lib)
+install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/spruce-setup-gpu DESTINATION bin)
