@@ -24,7 +24,6 @@ install: build
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
 
 package: build
-	@scripts/install-packages package
 	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
 
 run: build

@@ -53,9 +53,9 @@ set(CPACK_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# The tools and libraries that programs are linked with.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "clang-22, clang-tools-22, flang-22, g++, liboffload-22-dev, libomp-22-dev, lld-22, llvm-22")
+# The compiler's own libraries, and what programs are linked with.
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
+  libc6 libclang-cpp22 libgcc-s1 libllvm22 libmlir-22 libquadmath0 libstdc++6
+  clang-22 clang-tools-22 flang-22 g++ liboffload-22-dev libomp-22-dev lld-22 llvm-22)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libclang-22-dev, libflang-22-dev, libmlir-22-dev, llvm-22-dev")
 include(CPack)

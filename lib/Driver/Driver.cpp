@@ -45,7 +45,11 @@ static void takeOverFrontendJobs(clang::driver::Compilation &compilation,
                                  llvm::ArrayRef<const char *> ownOptions) {
   for (clang::driver::Command &job : compilation.getJobs()) {
     llvm::opt::ArgStringList arguments = job.getArguments();
-    if (arguments.empty() || llvm::StringRef(arguments.front()) != "-fc1")
+    llvm::StringRef tool = arguments.empty() ? "" : arguments.front();
+    // Flang's driver would hand C and assembly files to Flang, which refuses.
+    if (tool.starts_with("-cc1"))
+      job.replaceExecutable(SPRUCE_LLVM_PREFIX "/bin/clang");
+    if (tool != "-fc1")
       continue;
     arguments.insert(arguments.begin() + 1, ownOptions.begin(),
                      ownOptions.end());
