@@ -75,7 +75,8 @@ private:
           else
             store = body(indices);
         });
-    if (schedule.isParallel) {
+    bool isInnermost = loops.size() == 1;
+    if (schedule.isParallel || (isInnermost && schedule.isInnermostParallel)) {
       loop.setUnordered();
       promiseIndependence(loop, store);
     }

@@ -25,6 +25,8 @@ static constexpr int64_t laneCount = 16;
 static constexpr int64_t searchStride = 128;
 /// The states of this many lines stay in the first-level cache.
 static constexpr int64_t stripLength = 1024;
+/// A sum takes this many columns, in order, in one pass over the states.
+static constexpr int64_t columnsAtOnce = 4;
 
 static Values withIndex(ValueRange others, unsigned dimension, Value index) {
   Values indices = others;
@@ -401,12 +403,26 @@ void spruce::emitReductionAlong(CodeBuilder &builder, const Reducer &reducer,
             });
           };
           forEachLine([&](Value line, ValueRange) { states.set(line, start); });
-          builder.forEach(one, elements.extents[dimension], 1, [&](Value k) {
-            forEachLine([&](Value line, ValueRange at) {
-              states.set(line, emitter.step(states.get(line),
-                                            withIndex(at, dimension, k), k));
+          auto takeIn = [&](Value first, Value last, int64_t atOnce) {
+            builder.forEach(first, last, atOnce, [&](Value block) {
+              forEachLine([&](Value line, ValueRange at) {
+                Values state = states.get(line);
+                for (int64_t i = 0; i < atOnce; ++i) {
+                  Value k = builder.add(block, i);
+                  state = emitter.step(state, withIndex(at, dimension, k), k);
+                }
+                states.set(line, state);
+              });
             });
-          });
+          };
+          Value extent = elements.extents[dimension],
+                inBlocks = builder.index(0);
+          if (reducer.kind == Kind::Sum && !elements.mask) {
+            inBlocks = builder.make<arith::AndIOp>(
+                extent, builder.index(-columnsAtOnce));
+            takeIn(one, inBlocks, columnsAtOnce);
+          }
+          takeIn(builder.add(inBlocks, 1), extent, 1);
           forEachLine([&](Value line, ValueRange at) {
             Value value = reducer.finish(builder, states.get(line));
             builder.assign(value, builder.elementOf(result, at));

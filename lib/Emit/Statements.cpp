@@ -70,6 +70,15 @@ static void addOperands(const Statement &statement,
       variables.insert(use.operand.variable);
 }
 
+/// Whether `variable` is a section that plainly steps over elements.
+static bool isRow(Value variable) {
+  auto section = variable.getDefiningOp<hlfir::DesignateOp>();
+  if (!section || !llvm::is_contained(section.getIsTriplet(), true))
+    return false;
+  return !section.getIsTriplet().front() ||
+         fir::getIntIfConstant(section.getIndices()[2]).value_or(1) != 1;
+}
+
 Value StatementEmitter::evaluate(Region &region, ValueRange indices) {
   mapping.map(region.getArguments(), indices);
   for (Operation &op : region.front().without_terminator()) {
@@ -165,7 +174,8 @@ void StatementEmitter::emitInPlace(const Schedule &schedule) {
   }
   // LLVM unrolls a short copy, and can then keep its elements in registers.
   constexpr int64_t longestUnrolled = 16;
-  if (!statement.copiedVariable ||
+  if (!statement.copiedVariable || isRow(statement.copiedVariable) ||
+      isRow(statement.store.operand.variable) ||
       fir::getIntIfConstant(over[0]).value_or(INT64_MAX) <= longestUnrolled)
     return emitElements(over);
 
@@ -191,13 +201,18 @@ void StatementEmitter::emitMove() {
 }
 
 void StatementEmitter::emitEitherDirection() {
-  Schedule reversed = plan.schedule;
-  for (Loop &loop : reversed.loops)
-    loop.backward = loop.dimension == plan.dimension;
+  auto emitInDirection = [&](bool backward) {
+    Schedule schedule{plan.schedule.loops};
+    for (Loop &loop : schedule.loops)
+      loop.backward = backward && loop.dimension == plan.dimension;
+    schedule.isInnermostParallel =
+        schedule.loops.back().dimension != plan.dimension;
+    emitInPlace(schedule);
+  };
   Value distance = emitForm(builder, plan.distance);
   builder.when(
-      builder.less(distance, builder.index(0)), [&] { emitInPlace(reversed); },
-      [&] { emitInPlace(plan.schedule); });
+      builder.less(distance, builder.index(0)), [&] { emitInDirection(true); },
+      [&] { emitInDirection(false); });
 }
 
 Entity StatementEmitter::makeBuffer(ValueRange bufferExtents, StringRef kind) {
@@ -324,12 +339,14 @@ void StatementEmitter::emitAlone() {
     copies.push_back(copy);
   }
 
+  auto ifApart = [&] { emitInPlace(plan.schedule); };
+  auto otherwise = [&] { emitStorage(); };
   if (plan.guard.empty())
     emitStorage();
+  else if (plan.storage == Storage::EitherDirection)
+    builder.when(emitGuard(builder, plan.guard), ifApart, otherwise);
   else
-    builder.whenUsually(
-        emitGuard(builder, plan.guard), [&] { emitInPlace(plan.schedule); },
-        [&] { emitStorage(); });
+    builder.whenUsually(emitGuard(builder, plan.guard), ifApart, otherwise);
   for (Entity copy : copies)
     builder.release(copy);
 }

@@ -29,6 +29,7 @@ add_library(SpruceLLVM STATIC
   LinkEmbedded.cpp
   Plugin.cpp
   ShortenSums.cpp
+  StridedLoops.cpp
   TuneMemory.cpp
   TuneTarget.cpp
   VectorMath.cpp

@@ -6,6 +6,7 @@
 
 #include "spruce/LLVM/Passes.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 
@@ -28,11 +29,23 @@ static void addPasses(PassBuilder &builder) {
     if (level != OptimizationLevel::O0)
       passes.addPass(createModuleToFunctionPassAdaptor(spruce::ShortenSums()));
   });
-  if (addsVectorMath)
-    builder.registerVectorizerStartEPCallback(
-        [](FunctionPassManager &passes, OptimizationLevel) {
+  builder.registerVectorizerStartEPCallback(
+      [](FunctionPassManager &passes, OptimizationLevel level) {
+        if (level.getSpeedupLevel() > 1)
+          passes.addPass(spruce::StridedLoops());
+        if (addsVectorMath)
           passes.addPass(spruce::VectorMath());
-        });
+      });
+}
+
+/// The vectorizer would bet that each unknown stride is one. Loops that can win
+/// have such a version already. In the rest the stride is a row's, and losing
+/// leaves them a loop that is not even unrolled.
+static void stopGuessingStrides() {
+  StringRef name = "enable-mem-access-versioning";
+  cl::Option *option = cl::getRegisteredOptions().lookup(name);
+  if (option->getNumOccurrences() == 0)
+    option->addOccurrence(0, name, "false");
 }
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
@@ -43,6 +56,7 @@ Expected<PassPlugin> spruce::loadOwnPlugin(bool usesVectorMath,
                                            PassAdder addEarly) {
   addEarlyPasses = std::move(addEarly);
   addsVectorMath = usesVectorMath;
+  stopGuessingStrides();
   // To dlopen, an empty name is the program itself.
   return PassPlugin::Load("");
 }

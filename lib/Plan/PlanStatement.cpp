@@ -121,7 +121,10 @@ bool StatementPlanner::tryEitherDirection() {
   plan.storage = Storage::EitherDirection;
   plan.dimension = dimension;
   plan.distance = *shift;
-  plan.schedule = {findSchedule(statement, {})->loops};
+  plan.schedule = *findSchedule(statement, {});
+  // Halos lie apart, and only then can the leading dimensions run as one.
+  if (dimension != plan.schedule.loops.back().dimension)
+    addGuard();
   return true;
 }
 

@@ -66,6 +66,7 @@ spruce::findSchedule(const Statement &statement,
     return true;
   };
   while (!remaining.empty()) {
+    schedule.isInnermostParallel = open.empty() && !sweep.getOrdered();
     auto *placed = llvm::find_if(remaining, [&](unsigned dimension) {
       return tryPlace({dimension, false}) || tryPlace({dimension, true});
     });

@@ -34,20 +34,37 @@ static Value countSelected(CodeBuilder &builder, Value mask,
 static Value compress(CodeBuilder &builder, Entity result, Value size,
                       Value array, Value mask, ValueRange extents, Values &at,
                       Value next) {
-  if (extents.empty()) {
+  Value one = builder.index(1), extent = extents.back();
+  Value &index = at[extents.size() - 1];
+  if (extents.size() > 1)
+    return builder.foldWhile(
+        one, extent, 1, {builder.atMost(next, size), next},
+        [&](Value column, ValueRange state) {
+          index = column;
+          Value after = compress(builder, result, size, array, mask,
+                                 extents.drop_back(), at, state[1]);
+          return Values{builder.atMost(after, size), after};
+        })[1];
+
+  auto take = [&](Value i, ValueRange place) {
+    index = i;
     Value isSelected = builder.toBoolean(builder.viewOf(mask, at));
     Value element = builder.viewOf(array, at);
-    builder.assign(element, builder.elementOf(result, next));
-    return builder.add(next, builder.toIndex(builder.make<arith::ExtUIOp>(
-                                 builder.getI64Type(), isSelected)));
-  }
+    builder.assign(element, builder.elementOf(result, place));
+    return Values{
+        builder.add(place[0], builder.toIndex(builder.make<arith::ExtUIOp>(
+                                  builder.getI64Type(), isSelected)))};
+  };
+  // As many elements as there is room for need no test between them.
   return builder.foldWhile(
-      builder.index(1), extents.back(), 1, {builder.atMost(next, size), next},
-      [&](Value index, ValueRange state) {
-        at[extents.size() - 1] = index;
-        Value after = compress(builder, result, size, array, mask,
-                               extents.drop_back(), at, state[1]);
-        return Values{builder.atMost(after, size), after};
+      one, extent, 1, {builder.atMost(next, size), next, one},
+      [&](Value, ValueRange state) {
+        Value room = builder.subtract(size, state[1]);
+        Value last = builder.min(builder.add(state[2], room), extent);
+        Value after = builder.fold(state[2], last, 1, state[1], take)[0];
+        Value hasRoom = builder.atMost(after, size);
+        return Values{builder.both(hasRoom, builder.less(last, extent)), after,
+                      builder.add(last, 1)};
       })[1];
 }
 

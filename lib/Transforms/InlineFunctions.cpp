@@ -169,6 +169,31 @@ static bool inlineArrayFunction(fir::CallOp call, func::FuncOp function) {
   return true;
 }
 
+/// A CLASS dummy that only gives components can stand for a plain record that
+/// was passed. Returns the operations that made its descriptor, last first.
+static SmallVector<Operation *> bindRecord(BlockArgument dummy, Value actual,
+                                           IRMapping &mapping) {
+  auto asClass = actual.getDefiningOp<fir::ConvertOp>();
+  auto box =
+      asClass ? asClass.getValue().getDefiningOp<fir::EmboxOp>() : nullptr;
+  auto declare = dummy.hasOneUse()
+                     ? dyn_cast<hlfir::DeclareOp>(*dummy.user_begin())
+                     : nullptr;
+  if (!box || !declare || !isa<fir::ClassType>(dummy.getType()))
+    return {};
+  auto type =
+      dyn_cast<fir::RecordType>(fir::unwrapPassByRefType(dummy.getType()));
+  if (!type || box.getMemref().getType() != fir::ReferenceType::get(type) ||
+      !llvm::all_of(declare->getUsers(), [](Operation *user) {
+        auto part = dyn_cast<hlfir::DesignateOp>(user);
+        return part && part.getComponent();
+      }))
+    return {};
+  for (Value result : declare->getResults())
+    mapping.map(result, box.getMemref());
+  return {asClass, box};
+}
+
 /// A function with allocatable components in its result works in the caller's
 /// storage, where spruce-forward-results can see what becomes of them.
 static bool inlineRecordFunction(fir::CallOp call, func::FuncOp function,
@@ -185,11 +210,18 @@ static bool inlineRecordFunction(fir::CallOp call, func::FuncOp function,
   Values arguments = call.getArgs();
   mapping.map(function.getArguments(), arguments);
   mapping.map(getResultVariable(function).getMemref(), save.getMemref());
+  SmallVector<Operation *> descriptors;
+  for (auto [dummy, actual] : llvm::zip(function.getArguments(), arguments))
+    descriptors.append(bindRecord(dummy, actual, mapping));
   cloneBody(builder, function.front().begin(),
             std::prev(function.front().end(), 2), mapping);
   save.erase();
   call.erase();
   forwardArguments(arguments);
+  for (Operation *op :
+       llvm::SetVector<Operation *>(llvm::from_range, descriptors))
+    if (op->use_empty())
+      op->erase();
   return true;
 }
 

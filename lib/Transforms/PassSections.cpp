@@ -6,11 +6,13 @@
 //
 // A block of a larger array, such as u(1:n, 1:m), has contiguous columns, and
 // that is all that most loops need. So a callee in this file gets a twin that
-// takes a descriptor in place of an explicit-shape dummy.
+// takes a descriptor in place of an explicit-shape dummy. So does one that goes
+// through a strided vector just once, which costs less than a copy would.
 //
 //===----------------------------------------------------------------------===//
 
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "mlir/IR/Matchers.h"
 #include "spruce/Emit/Arguments.h"
 #include "spruce/Emit/Guards.h"
 #include "spruce/Transforms/Passes.h"
@@ -41,6 +43,21 @@ static bool ignoresLayout(Value variable) {
   });
 }
 
+/// Whether all uses of `vector` are of single elements, in one loop at most.
+static bool isUsedInOnePass(Value vector) {
+  llvm::SmallPtrSet<Operation *, 2> loops;
+  for (Operation *user : vector.getUsers()) {
+    auto element = dyn_cast<hlfir::DesignateOp>(user);
+    if (!element || Entity(element.getResult()).isArray())
+      return false;
+    for (Operation *op = user; !isa<func::FuncOp>(op); op = op->getParentOp())
+      if (op != user && !isa<fir::IfOp>(op))
+        loops.insert(op);
+  }
+  // Branches may form loops too.
+  return loops.size() <= 1 && vector.getParentRegion()->hasOneBlock();
+}
+
 static bool canHaveTwin(func::FuncOp callee) {
   size_t size = 0;
   // Host and device must agree on the target regions that there are.
@@ -58,7 +75,8 @@ static bool canTakeSection(CopiedArgument &argument, hlfir::CopyInOp copy) {
   hlfir::CopyOutOp copyOut = getCopyOut(copy);
   auto variable = cast<fir::FortranVariableOpInterface>(*argument.dummy);
   return copyOut && copyOut->getBlock() == copy->getBlock() &&
-         !copy.getVarIsPresent() && actual.getRank() > 1 &&
+         !copy.getVarIsPresent() &&
+         (actual.getRank() > 1 || isUsedInOnePass(dummy)) &&
          actual.getRank() == dummy.getRank() &&
          fir::isa_trivial(actual.getFortranElementType()) &&
          actual.getFortranElementType() == dummy.getFortranElementType() &&
@@ -105,20 +123,34 @@ static func::FuncOp getTwin(func::FuncOp callee,
   return twin;
 }
 
+static void eraseWithCopies(fir::CallOp call,
+                            ArrayRef<CopiedArgument> sections) {
+  call.erase();
+  for (const CopiedArgument &section : sections) {
+    getCopyOut(cast<hlfir::CopyInOp>(section.chain.front())).erase();
+    for (Operation *op : llvm::reverse(section.chain))
+      op->erase();
+  }
+}
+
 static void passSections(fir::CallOp call,
                          MutableArrayRef<CopiedArgument> sections,
                          func::FuncOp callee, SymbolTable &symbols) {
   CodeBuilder builder(call);
   Value fits = builder.boolean(true);
   for (CopiedArgument &section : sections) {
+    Entity actual(section.chain.front()->getOperand(0));
+    // Nothing can ask for the size of a vector that only gives elements.
+    if (actual.getRank() == 1)
+      continue;
     Values extents = section.emitDummyExtents(builder);
     if (extents.empty())
       return;
-    Layout layout(builder, section.chain.front()->getOperand(0));
+    Layout layout(builder, actual);
     fits = builder.both(fits,
                         builder.equal(layout.strides[0], layout.elementSize));
-    for (auto [actual, dummy] : llvm::zip(layout.extents, extents))
-      fits = builder.both(fits, builder.equal(actual, dummy));
+    for (auto [had, wanted] : llvm::zip(layout.extents, extents))
+      fits = builder.both(fits, builder.equal(had, wanted));
   }
 
   func::FuncOp twin = getTwin(callee, sections, symbols);
@@ -149,8 +181,12 @@ static void passSections(fir::CallOp call,
       });
   for (OpOperand *use : uses)
     use->set(results.front());
+  bool isCertain = matchPattern(fits, m_One());
+  if (isCertain)
+    eraseWithCopies(call, sections);
   tellDecision(builder.loc,
-               "section passed without a copy, if its columns are contiguous");
+               Twine("section passed without a copy") +
+                   (isCertain ? "" : ", if its columns are contiguous"));
 }
 
 namespace {

@@ -42,6 +42,13 @@ struct ShortenSums : llvm::PassInfoMixin<ShortenSums> {
                               llvm::FunctionAnalysisManager &analyses);
 };
 
+/// Keeps the vectorizer from loops that do little but step along rows. On x86
+/// they run faster unrolled.
+struct StridedLoops : llvm::PassInfoMixin<StridedLoops> {
+  llvm::PreservedAnalyses run(llvm::Function &function,
+                              llvm::FunctionAnalysisManager &analyses);
+};
+
 /// Tells the vectorizer of the functions in glibc's libmvec. LLVM's own table
 /// has only six of them, and none at 512 bits.
 struct VectorMath : llvm::PassInfoMixin<VectorMath> {

@@ -27,6 +27,8 @@ struct Schedule {
   bool isParallel = false;
   /// The innermost loop and that of this dimension run in square tiles.
   std::optional<unsigned> tiledWith = {};
+  /// Outer loops carry every dependence that there is.
+  bool isInnermostParallel = false;
 };
 
 /// Holds if at least one test of each clause does.

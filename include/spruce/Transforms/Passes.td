@@ -190,7 +190,8 @@ def PassSections : ArrayPass<"spruce-pass-sections"> {
   let summary = "Pass a block of an array to an explicit-shape dummy without a copy";
   let description = [{
     The callee, if it is in this file, gets a twin that takes a descriptor. The
-    call goes there if the columns are contiguous and the shapes agree.
+    call goes there if the columns are contiguous and the shapes agree. A strided
+    vector always goes there, if the callee uses its elements in one loop.
   }];
 }
 
