@@ -1,0 +1,1 @@
+"""Generates programs that map derived types, and checks them against a model."""
