@@ -3,10 +3,12 @@
 BUILD ?= build
 PREFIX ?= /usr/local
 LLVM ?= /usr/lib/llvm-22
+GPU ?= sm_90
 
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 
-.PHONY: build install package run test test-long bench lint docs format clean
+.PHONY: build install package run test test-long test-gpu test-gpu-simulated bench lint docs
+.PHONY: format clean
 
 build: $(BUILD)/build.ninja
 	@scripts/install-packages build
@@ -39,6 +41,15 @@ test: build
 
 test-long: build
 	python3 -m tools.difftest --fc $(BUILD)/bin/spruce --count 10000 --keep $(BUILD)/difftest
+
+test-gpu: build
+	$(BUILD)/bin/spruce-setup-gpu
+	$(LLVM)/bin/lit -sv -Dgpu=$(GPU) $(BUILD)/test/OpenMP
+	bench/gpu/compare $(BUILD)/bin/spruce $(GPU)
+
+test-gpu-simulated: build
+	$(BUILD)/bin/spruce-setup-gpu
+	$(LLVM)/bin/lit -sv -Dgpu=simulated $(BUILD)/test/OpenMP
 
 lint: build
 	@scripts/install-packages lint

@@ -34,6 +34,7 @@ set_source_files_properties(Driver.cpp Frontend.cpp Sources.cpp PROPERTIES
 # Objects, not an archive: the linker must meet these definitions before it
 # looks for them in Flang's libraries.
 add_library(SpruceSeam OBJECT
+  Seam/OpenMPSemantics.cpp
   Seam/OpenMPUtils.cpp
   Seam/PassPipelines.cpp
   Seam/Prescan.cpp)
@@ -46,3 +47,11 @@ set_source_files_properties(Seam/Prescan.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS "SPRUCE_PRESCAN=\"${prescan}\";SPRUCE_PRINT=\"${print}\"")
 target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${prescan},--wrap=${print})
+
+set(rewrite _ZN7Fortran9semantics16RewriteParseTreeERNS0_16SemanticsContextERNS_6parser7ProgramE)
+set_source_files_properties(Seam/OpenMPSemantics.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON
+  # Optimizing the walk of a parse tree would double its time to build.
+  COMPILE_OPTIONS -O0
+  COMPILE_DEFINITIONS "SPRUCE_REWRITE=\"${rewrite}\"")
+target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${rewrite})

@@ -225,8 +225,12 @@ int spruce::runFrontend(llvm::ArrayRef<const char *> arguments,
   optionMessages.flushDiagnostics(compiler.getDiagnostics());
   if (!understood)
     return 1;
+  auto &language = compiler.getInvocation().getLangOpts();
   if (useDefaultOpenMP)
-    compiler.getInvocation().getLangOpts().OpenMPVersion = defaultOpenMPVersion;
+    language.OpenMPVersion = defaultOpenMPVersion;
+  // Host and device are to start from the same HLFIR.
+  language.OpenMPIsTargetDevice = language.OpenMPIsGPU = false;
+  language.OMPHostIRFile.clear();
 
   auto succeeds = [&](Error error) {
     if (!error)

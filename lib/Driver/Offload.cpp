@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Driver/Offload.h"
+#include "spruce/OpenMP/Passes.h"
+#include "clang/Basic/DiagnosticDriver.h"
 #include "clang/Driver/Action.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/CudaInstallationDetector.h"
@@ -29,14 +31,9 @@ static OpenMPJob thisJob;
 
 const OpenMPJob &spruce::getOpenMPJob() { return thisJob; }
 
-void spruce::addOffloadOptions(
-    llvm::SmallVectorImpl<const char *> &commandLine) {
-  // LLVM's device runtime is bitcode, and must be optimized with its callers.
-  if (llvm::any_of(commandLine, [](llvm::StringRef argument) {
-        return argument.starts_with("--offload-arch=") ||
-               (argument.contains("-targets=") && argument.contains("nvptx"));
-      }))
-    commandLine.insert(commandLine.begin() + 1, "-foffload-lto");
+void spruce::allowMissingROCm(clang::DiagnosticsEngine &diagnostics) {
+  diagnostics.setSeverity(clang::diag::err_drv_no_rocm_device_lib,
+                          clang::diag::Severity::Warning, {});
 }
 
 static void report(Compilation &compilation, const llvm::Twine &message) {
@@ -72,11 +69,36 @@ static void addGPULibraries(Compilation &compilation, llvm::StringRef folder) {
       if (libdevice.empty())
         return report(compilation,
                       "cannot find the CUDA toolkit: install NVIDIA's "
-                      "cuda-toolkit package, or name its folder with "
-                      "--cuda-path=");
+                      "cuda-toolkit package, or put its ptxas on the PATH");
       link(libdevice);
     }
     job.replaceArguments(arguments);
+  }
+}
+
+/// Leaves NVIDIA's code as bitcode until the link, as AMD's is. There it is
+/// optimized with LLVM's device runtime, and with the code of other files.
+static void deferPTX(Compilation &compilation) {
+  Command *compiler = nullptr;
+  for (Command &job : compilation.getJobs()) {
+    if (!job.getCreator().getToolChain().getTriple().isNVPTX())
+      continue;
+    if (!llvm::isa<clang::driver::AssembleJobAction>(job.getSource())) {
+      compiler = &job;
+      continue;
+    }
+    if (!compiler)
+      continue;
+    llvm::opt::ArgStringList arguments = compiler->getArguments();
+    for (const char *&argument : arguments)
+      if (llvm::StringRef(argument) == "-S")
+        argument = "-emit-llvm-bc";
+    compiler->replaceArguments(arguments);
+    // A job cannot be removed, so the assembler's becomes a copy.
+    job.replaceExecutable(compilation.getArgs().MakeArgString(
+        compilation.getDriver().Dir + "/llvm-link"));
+    job.replaceArguments({compiler->getOutputFilenames().front().c_str(), "-o",
+                          job.getOutputFilenames().front().c_str()});
   }
 }
 
@@ -104,6 +126,7 @@ void spruce::linkOffloadRuntime(clang::driver::Compilation &compilation,
   std::string folder =
       (llvm::sys::path::parent_path(spruce) + "/../lib/").str();
   addGPULibraries(compilation, folder);
+  deferPTX(compilation);
   for (Command &job : compilation.getJobs()) {
     if (!llvm::isa<clang::driver::LinkerWrapperJobAction>(job.getSource()))
       continue;
@@ -135,6 +158,9 @@ void spruce::linkOffloadRuntime(clang::driver::Compilation &compilation,
                  .getOffloadToolChains<clang::driver::Action::OFK_OpenMP>()))
       if (const llvm::Triple &triple = tools->getTriple(); triple.isGPU()) {
         addFor(triple, "compiler", "-O3");
+        addFor(triple, "compiler", "-flto");
+        // A runtime's bitcode may ask for it. FinishGPUCode says why not.
+        addFor(triple, "linker", "--plugin-opt=-openmp-opt-disable");
         addFor(triple, "linker",
                findDeviceRuntime(compilation, folder, triple));
       }
@@ -161,6 +187,9 @@ bool spruce::adaptOpenMPArguments(
   std::string defaultVersion = std::to_string(defaultOpenMPVersion);
   bool useDefault = parsed.getLastArgValue(options::OPT_fopenmp_version_EQ,
                                            defaultVersion) == defaultVersion;
+  // For `-mmlir -mlir-print-ir-after=`.
+  registerOpenMPPasses();
+  thisJob.isEnabled = true;
   thisJob.isDevice = parsed.hasArg(options::OPT_fopenmp_is_target_device);
   thisJob.isGPU =
       llvm::Triple(parsed.getLastArgValue(options::OPT_triple)).isGPU();
@@ -170,14 +199,11 @@ bool spruce::adaptOpenMPArguments(
     const llvm::opt::Option &option = argument->getOption();
     // The front end warns when it is given this version.
     if ((useDefault && option.matches(options::OPT_fopenmp_version_EQ)) ||
-        option.matches(options::OPT_fopenmp_is_target_device) ||
         (thisJob.isGPU && option.matches(options::OPT_debug_info_kind_EQ)))
       arguments[argument->getIndex()] = nullptr;
   }
   llvm::erase(arguments, nullptr);
 
-  // Makes lowering accept PRIVATE and FIRSTPRIVATE on TARGET.
-  arguments.append({"-mmlir", "--enable-delayed-privatization-staging"});
   // The host's job has given the warnings.
   if (thisJob.isDevice)
     arguments.push_back("-w");

@@ -233,7 +233,7 @@ static constexpr OptionRow borrowed[] = {
   {"-march=<cpu>, -mtune=<cpu>, -mcmodel=<model>, --target=<triple>", "Choose the processor."},
   {"-ffast-math, -ffp-contract=<mode>, -funroll-loops, -flto", "Allow more optimization."},
   {"-fopenmp, -fopenmp-simd, -fopenmp-targets=<triples>", "Turn on OpenMP, and offloading."},
-  {"--offload-arch=<gpu>, --cuda-path=<folder>", "Offload to a GPU, such as `sm_90`."},
+  {"--offload-arch=<gpu>", "Offload to a GPU, such as `sm_90`."},
   {"-fdo-concurrent-to-openmp=<place>", "Run DO CONCURRENT on the `host`'s threads, or the `device`."},
   {"-Rpass=<regex>", "Print the remarks of some passes, such as `spruce-array`."},
   {"-fsave-optimization-record", "Write Spruce's and LLVM's remarks to a file for opt-viewer."},

@@ -19,6 +19,9 @@ namespace spruce {
 using namespace mlir;
 
 static bool synchronizes(Operation *op) {
+  // A GPU's barriers and locks are such calls by now.
+  if (isa<LLVM::CallOp>(op))
+    return true;
   return isa_and_present<omp::OpenMPDialect>(op->getDialect()) &&
          !isa<omp::SimdOp, omp::LoopNestOp, omp::YieldOp, omp::ThreadprivateOp>(
              op);

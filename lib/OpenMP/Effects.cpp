@@ -21,12 +21,15 @@ Effects::Effects(ModuleOp module, SymbolTable &symbols)
       typesWithMappers.insert(declaration.getType());
 }
 
-static bool isAddress(Value value) {
-  return fir::conformsWithPassByRef(value.getType());
-}
-
 static StringRef getCalleeName(fir::CallOp call) {
   return call.getCallee() ? call.getCallee()->getRootReference().strref() : "";
+}
+
+/// The handle of an input or output statement is the address of no variable.
+static bool isAddress(Value value) {
+  auto call = value.getDefiningOp<fir::CallOp>();
+  return fir::conformsWithPassByRef(value.getType()) &&
+         !(call && getCalleeName(call).starts_with("_FortranAioBegin"));
 }
 
 /// An inquiry about threads or the time, which reaches no data.

@@ -146,7 +146,7 @@ private:
     if (explains)
       emitRemark(obstacle.op->getLoc())
           << "'" << map.getName().value_or("") << "' is not kept on the device "
-          << where << " at line " << getLine(map.getLoc())
+          << where << " at line " << getLine(map->user_begin()->getLoc())
           << ": this statement " << obstacle.reason << ' '
           << missedOffloadRemarkTag;
   }

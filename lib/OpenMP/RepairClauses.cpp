@@ -16,14 +16,30 @@ using namespace mlir;
 using namespace spruce::openmp;
 using Flags = omp::ClauseMapFlags;
 
-/// To OpenMP a string is no scalar, so it is TOFROM by default.
-static void mapStrings(omp::MapInfoOp map) {
-  if (map.getMapCaptureType() != omp::VariableCaptureKind::ByCopy ||
-      travelsByValue(map))
-    return;
-  map.setMapCaptureType(omp::VariableCaptureKind::ByRef);
-  if (map.getMapType() == Flags::implicit)
+static bool isLargeScalar(Type type) {
+  if (auto complex = dyn_cast<ComplexType>(type))
+    return complex.getElementType().getIntOrFloatBitWidth() > 32;
+  return type.isIntOrFloat() && type.getIntOrFloatBitWidth() > 64;
+}
+
+/// By default a scalar is FIRSTPRIVATE, and a string, which to OpenMP is no
+/// scalar, is TOFROM. Lowering goes by their sizes instead: it copies a small
+/// one, and maps a large one TO.
+static void repairDefault(omp::MapInfoOp map) {
+  using Capture = omp::VariableCaptureKind;
+  Type type = fir::unwrapRefType(getMappedVariable(map).getType());
+  bool isCopied = map.getMapCaptureType() == Capture::ByCopy;
+  bool isMappedTo = map.getMapType() == (Flags::implicit | Flags::to);
+  if (isCopied && !travelsByValue(map)) {
+    map.setMapCaptureType(Capture::ByRef);
+    if (map.getMapType() == Flags::implicit)
+      map.setMapType(Flags::implicit | Flags::to | Flags::from);
+  } else if (isMappedTo && fir::isa_char(type)) {
     map.setMapType(Flags::implicit | Flags::to | Flags::from);
+  } else if (isMappedTo && isLargeScalar(type)) {
+    map.setMapCaptureType(Capture::ByCopy);
+    map.setMapType(Flags::implicit);
+  }
 }
 
 /// Lowering names a section with a stride, but leaves out its bounds.
@@ -38,35 +54,14 @@ static LogicalResult checkSection(omp::MapInfoOp map) {
          << "' in this clause has a stride, which is not supported";
 }
 
-/// Lowering can make a host's scalar FIRSTPRIVATE though a MAP clause names it.
-static void preferExplicitMaps(omp::TargetOp target) {
-  auto clauses = cast<omp::BlockArgOpenMPOpInterface>(*target);
-  DenseMap<Operation *, Value> mapped;
-  for (auto [operand, parameter] :
-       llvm::zip(target.getMapVars(), clauses.getMapBlockArgs()))
-    if (auto map = operand.getDefiningOp<omp::MapInfoOp>();
-        !omp::bitEnumContainsAny(map.getMapType(), Flags::implicit))
-      if (auto declare = map.getVarPtr().getDefiningOp<hlfir::DeclareOp>())
-        mapped[declare] = parameter;
-
-  for (unsigned i = target.getPrivateVars().size(); i-- > 0;) {
-    Value shared = mapped.lookup(target.getPrivateVars()[i].getDefiningOp());
-    BlockArgument copy = clauses.getPrivateBlockArgs()[i];
-    if (!shared || shared.getType() != copy.getType())
-      continue;
-    // Two declarations of one address would look like two variables.
-    for (Operation *user : llvm::to_vector(shared.getUsers()))
-      if (isa<hlfir::DeclareOp>(user) && user->use_empty())
-        user->erase();
-    copy.replaceAllUsesWith(shared);
-    target.getRegion().eraseArgument(copy.getArgNumber());
-    target.getPrivateVarsMutable().erase(i);
-    auto recipes = llvm::to_vector(target.getPrivateSymsAttr());
-    recipes.erase(recipes.begin() + i);
-    target.setPrivateSymsAttr(
-        recipes.empty() ? nullptr
-                        : ArrayAttr::get(target.getContext(), recipes));
-  }
+/// For COPYPRIVATE, lowering declares strings with the number that stands for
+/// an unknown length. Their descriptor has the real one.
+static void dropUnknownLength(hlfir::DeclareOp declare) {
+  if (isDescriptorAddress(declare.getMemref().getType()) &&
+      declare.getTypeparams().size() == 1 &&
+      fir::getIntIfConstant(declare.getTypeparams().front()) ==
+          fir::CharacterType::unknownLen())
+    declare.getTypeparamsMutable().clear();
 }
 
 /// ORDER(CONCURRENT) only permits, and LLVM refuses it.
@@ -80,12 +75,12 @@ namespace {
 struct RepairClauses : spruce::impl::RepairClausesBase<RepairClauses> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    module.walk(preferExplicitMaps);
+    module.walk(dropUnknownLength);
     module.walk(dropOrder<omp::LoopOp>);
     module.walk(dropOrder<omp::WsloopOp>);
     module.walk(dropOrder<omp::SimdOp>);
     module.walk([&](omp::MapInfoOp map) {
-      mapStrings(map);
+      repairDefault(map);
       if (hasOffloadTargets(module) && failed(checkSection(map)))
         signalPassFailure();
     });

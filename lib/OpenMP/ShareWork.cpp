@@ -263,6 +263,12 @@ struct ShareWork : spruce::impl::ShareWorkBase<ShareWork> {
       WorkshareLowering(builder, workshare).run();
     for (auto work : collect<omp::WorkdistributeOp>(module))
       lower(builder, work);
+    if (isForGPU(module))
+      for (auto teams : collect<omp::TeamsOp>(module)) {
+        builder.setInsertionPoint(teams);
+        inlineRegion(builder, teams.getLoc(), teams.getRegion(), {});
+        teams.erase();
+      }
   }
 };
 } // namespace

@@ -69,8 +69,13 @@ Value ModuleBuilder::call(Location loc, StringRef name, ValueRange arguments,
 }
 
 void ModuleBuilder::callWithAnyEffect(Location loc, StringRef name,
-                                      ValueRange addresses) {
-  Type pointer = LLVM::LLVMPointerType::get(getContext());
+                                      ValueRange values) {
+  SmallVector<Value> arguments;
+  for (Value value : values)
+    arguments.push_back(
+        value.getType().isInteger()
+            ? value
+            : createConvert(loc, getType<LLVM::LLVMPointerType>(), value));
   auto callee = symbols.lookup<LLVM::LLVMFuncOp>(name);
   if (!callee) {
     OpBuilder detached(getContext());
@@ -78,12 +83,9 @@ void ModuleBuilder::callWithAnyEffect(Location loc, StringRef name,
         detached, loc, name,
         LLVM::LLVMFunctionType::get(
             LLVM::LLVMVoidType::get(getContext()),
-            SmallVector<Type>(addresses.size(), pointer)));
+            llvm::to_vector(ValueRange(arguments).getTypes())));
     symbols.insert(callee);
   }
-  SmallVector<Value> arguments;
-  for (Value address : addresses)
-    arguments.push_back(createConvert(loc, pointer, address));
   LLVM::CallOp::create(*this, loc, callee, arguments);
 }
 

@@ -38,10 +38,10 @@ public:
   mlir::Value call(mlir::Location loc, llvm::StringRef name,
                    mlir::ValueRange arguments, mlir::Type result = {});
 
-  /// Calls a C function that takes addresses, and may touch any variable that
-  /// an earlier call was given. Analyses assume less of a Fortran call.
+  /// Calls a C function that takes integers and addresses, and across which any
+  /// variable may change. Analyses assume less of a Fortran call.
   void callWithAnyEffect(mlir::Location loc, llvm::StringRef name,
-                         mlir::ValueRange addresses);
+                         mlir::ValueRange values);
 
   /// Adds a function with no body and no linkage beyond the module. Its name
   /// gets a suffix if it is taken.

@@ -30,7 +30,6 @@ void __kmpc_get_shared_variables(void ***arguments);
 
 constexpr int maxThreads = 1024;
 [[clang::loader_uninitialized]] static __gpu_local Bits partials[maxThreads];
-static int32_t reductionLock;
 
 template <typename Word>
 [[gnu::always_inline]] static void combineAtomically(void *address, Bits part,
@@ -98,16 +97,16 @@ INLINE void __spruce_gpu_combine(void *address, int64_t size, Bits part,
     combineAtomically<uint64_t>(address, part, combine);
 }
 
-/// Only one thread of a team may ask for the lock.
-INLINE void __spruce_gpu_lock() {
-  while (__atomic_exchange_n(&reductionLock, 1, __ATOMIC_RELAXED))
+/// On AMD, only one thread of a wavefront may ask for a lock.
+INLINE void __spruce_gpu_lock(int32_t *lock) {
+  while (__atomic_exchange_n(lock, 1, __ATOMIC_RELAXED))
     ;
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
-INLINE void __spruce_gpu_unlock() {
+INLINE void __spruce_gpu_unlock(int32_t *lock) {
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
-  __atomic_store_n(&reductionLock, 0, __ATOMIC_RELAXED);
+  __atomic_store_n(lock, 0, __ATOMIC_RELAXED);
 }
 
 /// `threads` is -1 for the default. In a generic kernel, the other threads come
@@ -124,7 +123,8 @@ INLINE void *__spruce_gpu_shared_data() {
   return arguments[0];
 }
 
-// The few routines of Flang's runtime that a GPU has. CheckGPUCode lists them.
+// The few routines of the host's libraries that a GPU has. CheckGPUCode lists
+// them.
 #ifdef __NVPTX__
 #define VENDOR(single, name, suffix) __nv_##name##single
 #else
@@ -133,7 +133,24 @@ INLINE void *__spruce_gpu_shared_data() {
 extern "C" float VENDOR(f, fmod, f32)(float, float);
 extern "C" double VENDOR(, fmod, f64)(double, double);
 
+extern "C" float VENDOR(f, hypot, f32)(float, float);
+extern "C" double VENDOR(, hypot, f64)(double, double);
+
+INLINE float cabsf(__complex__ float z) {
+  return VENDOR(f, hypot, f32)(__real__ z, __imag__ z);
+}
+INLINE double cabs(__complex__ double z) {
+  return VENDOR(, hypot, f64)(__real__ z, __imag__ z);
+}
+
 // NOLINTBEGIN(readability-identifier-naming)
+INLINE int _FortranACharacterCompareScalar1(const uint8_t *x, const uint8_t *y,
+                                            uint64_t xSize, uint64_t ySize) {
+  for (uint64_t i = 0; i < xSize || i < ySize; ++i)
+    if (int order = (i < xSize ? x[i] : ' ') - (i < ySize ? y[i] : ' '))
+      return order < 0 ? -1 : 1;
+  return 0;
+}
 INLINE float _FortranAModReal4(float a, float p, const char *, int) {
   return VENDOR(f, fmod, f32)(a, p);
 }

@@ -19,8 +19,17 @@ static bool isOnHost(const MapList &maps) { return maps.device == hostDevice; }
 
 MapList *__spruce_maps_create(Construct construct, std::int64_t device,
                               const char *where) {
-  if (device == defaultDevice)
+  if (device == defaultDevice) {
     device = omp_get_default_device();
+    // Lets libomptarget stop the program if offloading is mandatory.
+    if (omp_get_num_devices() == 0) {
+      SourcePosition position = {{}, where};
+      __tgt_target_data_update_mapper(&position, /*device=*/-1, 0, nullptr,
+                                      nullptr, nullptr, nullptr, nullptr,
+                                      nullptr);
+      device = hostDevice;
+    }
+  }
   if (device == omp_get_initial_device())
     device = hostDevice;
   return new MapList(construct, device, where);

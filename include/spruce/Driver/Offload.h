@@ -10,6 +10,10 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
+namespace clang {
+class DiagnosticsEngine;
+} // namespace clang
+
 namespace clang::driver {
 class Compilation;
 } // namespace clang::driver
@@ -19,8 +23,9 @@ namespace spruce {
 /// The version of OpenMP that -fopenmp means.
 constexpr unsigned defaultOpenMPVersion = 52;
 
-/// Adds to the driver's command line what GPU code needs.
-void addOffloadOptions(llvm::SmallVectorImpl<const char *> &commandLine);
+/// AMD's libraries hold only mathematical functions, so an object can be made
+/// without them.
+void allowMissingROCm(clang::DiagnosticsEngine &diagnostics);
 
 /// Adds Spruce's offload runtimes, which lie in ../lib from the executable
 /// `spruce`, to the jobs that need them. Reports what is not installed.
@@ -33,6 +38,7 @@ bool adaptOpenMPArguments(llvm::SmallVectorImpl<const char *> &arguments);
 
 /// What `adaptOpenMPArguments` found.
 struct OpenMPJob {
+  bool isEnabled = false;
   /// The front end is not told, so that host and device start from the same
   /// HLFIR and find the same kernels.
   bool isDevice = false, isGPU = false;

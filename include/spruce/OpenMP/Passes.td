@@ -27,8 +27,8 @@ def CaptureOutsiders : OpenMPPass<"spruce-capture-outsiders"> {
 def RepairClauses : OpenMPPass<"spruce-repair-clauses"> {
   let summary = "Put right the clauses that lowering gets wrong";
   let description = [{
-    A string is mapped TOFROM by default, a MAP clause overrides an implicit
-    FIRSTPRIVATE, and ORDER goes. A section with a stride is an error, because
+    By default a string is mapped TOFROM, and a scalar of any size is
+    FIRSTPRIVATE. ORDER goes. A section with a stride is an error, because
     lowering drops its subscripts.
   }];
 }

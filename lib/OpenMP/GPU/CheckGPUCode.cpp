@@ -31,10 +31,13 @@ static bool isVendorFunction(StringRef name) {
 
 /// What LLVM's device runtime has, in both 19 and 22, or runtime/gpu.
 static bool isOnDevice(StringRef name) {
-  static const llvm::StringSet<> names = {"_FortranAModReal4",
+  static const llvm::StringSet<> names = {"_FortranACharacterCompareScalar1",
+                                          "_FortranAModReal4",
                                           "_FortranAModReal8",
                                           "_FortranAModuloReal4",
                                           "_FortranAModuloReal8",
+                                          "cabs",
+                                          "cabsf",
                                           "omp_destroy_lock",
                                           "omp_get_active_level",
                                           "omp_get_ancestor_thread_num",
@@ -170,9 +173,7 @@ private:
         .Case<omp::CancelOp, omp::CancellationPointOp>(
             [&](auto) { refuse(op, "CANCEL"); })
         .Case([&](omp::CriticalOp) {
-          // The threads of a wavefront cannot wait for each other's lock.
-          if (isAMD)
-            refuse(op, "CRITICAL, unless it is NVIDIA's");
+          refuse(op, "CRITICAL, unless it is NVIDIA's");
         });
   }
 

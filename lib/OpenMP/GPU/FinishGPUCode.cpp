@@ -67,6 +67,9 @@ public:
         isAMD(fir::getTargetTriple(module).isAMDGCN()) {}
 
   void run() {
+    // This mark would bring in LLVM's OpenMP optimizer, which changes the mode
+    // of a kernel and then lets every thread run its atomic operations.
+    module->removeAttr("omp.version");
     for (omp::BarrierOp barrier : collect<omp::BarrierOp>(module)) {
       builder.setInsertionPoint(barrier);
       call("__spruce_gpu_barrier", getInteger(i32, false));

@@ -48,7 +48,7 @@ public:
                         builder.getI32Type());
   }
   void wait(mlir::Location loc) const {
-    builder.call(loc, "__spruce_gpu_barrier", isPlain(loc));
+    builder.callWithAnyEffect(loc, "__spruce_gpu_barrier", isPlain(loc));
   }
   /// Emits code that only the thread of that number runs.
   void onThread(mlir::Location loc, mlir::Value number,
@@ -61,6 +61,10 @@ public:
   ModuleBuilder &builder;
   Mode mode;
 };
+
+/// Emits code that one thread of the device at a time runs, for each `name`.
+void underLock(ModuleBuilder &builder, mlir::Location loc,
+               const llvm::Twine &name, llvm::function_ref<void()> emit);
 
 /// One variable of a REDUCTION clause.
 struct Reduction {
@@ -83,6 +87,11 @@ void combineThreads(const Team &team, mlir::Location loc,
 /// In a mode other than generic, the team's part is its first thread's copy.
 void combineTeams(const Team &team, mlir::Location loc,
                   const Reductions &reductions);
+
+/// Starts a loop that stops before `end`, leaves the builder in its body, and
+/// returns its index. Unlike `fir.do_loop`, it needs no division.
+mlir::Value enterLoop(mlir::OpBuilder &builder, mlir::Location loc,
+                      mlir::Value first, mlir::Value end, mlir::Value step);
 
 /// Whether `loop` keeps its meaning only if one thread runs all of it.
 bool needsOneThread(mlir::omp::WsloopOp loop);

@@ -21,15 +21,33 @@ void gpu::Team::onThread(Location loc, Value number,
       .end();
 }
 
+void gpu::underLock(ModuleBuilder &builder, Location loc, const Twine &name,
+                    function_ref<void()> emit) {
+  std::string symbol = ("__spruce_lock_" + name).str();
+  auto lock = builder.symbols.lookup<fir::GlobalOp>(symbol);
+  if (!lock)
+    lock = builder.createGlobal(loc, builder.getI32Type(), symbol,
+                                builder.createWeakLinkage(),
+                                builder.getI32IntegerAttr(0));
+  Value address = builder.addressOf(loc, lock);
+  builder.callWithAnyEffect(loc, "__spruce_gpu_lock", address);
+  emit();
+  builder.callWithAnyEffect(loc, "__spruce_gpu_unlock", address);
+}
+
 bool gpu::needsOneThread(omp::WsloopOp loop) {
   return loop.getOrdered() || !loop.getLinearVars().empty();
 }
 
-/// Leaves the builder in the body. Unlike `fir.do_loop`, it needs no division.
-static Value enterLoop(ModuleBuilder &builder, Location loc, Value first,
-                       Value end, Value step) {
+Value gpu::enterLoop(OpBuilder &builder, Location loc, Value first, Value end,
+                     Value step) {
   auto loop = scf::ForOp::create(builder, loc, first, end, step);
   builder.setInsertionPointToStart(loop.getBody());
+  // FIR's loops and branches become blocks first, and `scf.for` takes only one.
+  auto body = scf::ExecuteRegionOp::create(builder, loc, TypeRange());
+  body.setNoInline(true);
+  builder.createBlock(&body.getRegion());
+  builder.setInsertionPoint(scf::YieldOp::create(builder, loc));
   return loop.getInductionVar();
 }
 
@@ -43,7 +61,8 @@ static Value enterOwnIterations(const gpu::Team &team, omp::WsloopOp loop,
   Value thread = count.add(team.getThread(loc), zero);
   Value threads = count.add(team.getSize(loc), zero);
   if (gpu::needsOneThread(loop))
-    return enterLoop(builder, loc, count.multiply(thread, total), total, one);
+    return gpu::enterLoop(builder, loc, count.multiply(thread, total), total,
+                          one);
 
   if (loop->hasAttr(gpu::acrossTeamsAttribute)) {
     auto ask = [&](StringRef routine) {
@@ -60,11 +79,11 @@ static Value enterOwnIterations(const gpu::Team &team, omp::WsloopOp loop,
         count.divide(count.add(total, count.subtract(threads, one)), threads),
         one);
   if (!chunk)
-    return enterLoop(builder, loc, thread, total, threads);
-  Value start = enterLoop(builder, loc, count.multiply(thread, chunk), total,
-                          count.multiply(threads, chunk));
-  return enterLoop(builder, loc, start,
-                   count.min(count.add(start, chunk), total), one);
+    return gpu::enterLoop(builder, loc, thread, total, threads);
+  Value start = gpu::enterLoop(builder, loc, count.multiply(thread, chunk),
+                               total, count.multiply(threads, chunk));
+  return gpu::enterLoop(builder, loc, start,
+                        count.min(count.add(start, chunk), total), one);
 }
 
 void gpu::lowerLoop(const Team &team, omp::WsloopOp loop) {

@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 //
 // What is left is PARALLEL with no data-sharing clauses, and the constructs
-// that LLVM translates alike for every target: ATOMIC, CRITICAL, MASKED, SIMD.
+// that LLVM translates alike for every target: ATOMIC, MASKED, SIMD.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,6 +14,7 @@
 #include "../Kernels.h"
 #include "../Symbols.h"
 #include "GPU.h"
+#include "flang/Optimizer/Dialect/Support/FIRContext.h"
 #include "spruce/OpenMP/Passes.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -217,7 +218,9 @@ static void lower(const gpu::Team &team, Operation *op) {
           (isTeams ? gpu::combineTeams : gpu::combineThreads)(team, loc,
                                                               reductions);
         });
-        if (!isTeams && team.mode != Mode::Plain)
+        // WORKDISTRIBUTE must stay in its TEAMS until ShareWork takes both.
+        if (isTeams ? !collect<omp::WorkdistributeOp>(op).empty()
+                    : team.mode != Mode::Plain)
           return;
         builder.setInsertionPoint(op);
         // The serial code may have read what the loop is about to change.
@@ -232,6 +235,15 @@ static void lower(const gpu::Team &team, Operation *op) {
         team.onFirstThread(loc, [&] { inlineConstruct(builder, op); });
         if (!single.getNowait())
           team.wait(loc);
+        op->erase();
+      })
+      .Case([&](omp::CriticalOp critical) {
+        // The threads of a wavefront cannot wait for each other's lock.
+        if (fir::getTargetTriple(builder.module).isAMDGCN())
+          return;
+        gpu::underLock(builder, loc,
+                       "critical_" + critical.getName().value_or(""),
+                       [&] { inlineConstruct(builder, op); });
         op->erase();
       })
       // A task runs at once, and one thread runs an ordered loop.
@@ -275,7 +287,7 @@ struct LowerForGPU : spruce::impl::LowerForGPUBase<LowerForGPU> {
         if (isa<omp::WsloopOp, omp::SectionsOp, omp::ParallelOp, omp::TeamsOp,
                 omp::SingleOp, omp::TaskOp, omp::TaskgroupOp,
                 omp::OrderedRegionOp, omp::TaskwaitOp, omp::TaskyieldOp,
-                omp::OrderedOp>(op))
+                omp::OrderedOp, omp::CriticalOp>(op))
           constructs.push_back(op);
       });
       for (Operation *op : constructs)

@@ -164,14 +164,12 @@ void gpu::combineThreads(const Team &team, Location loc,
     Type i32 = builder.getI32Type();
     // The original's value may be another thread's work.
     team.wait(loc);
-    auto turns = scf::ForOp::create(
+    Value turn = enterLoop(
         builder, loc, builder.createIntegerConstant(loc, i32, 0),
         team.getSize(loc), builder.createIntegerConstant(loc, i32, 1));
-    builder.setInsertionPointToStart(turns.getBody());
-    team.onThread(loc, turns.getInductionVar(),
-                  [&] { combine(builder, loc, reduction); });
+    team.onThread(loc, turn, [&] { combine(builder, loc, reduction); });
     team.wait(loc);
-    builder.setInsertionPointAfter(turns);
+    builder.setInsertionPointAfter(turn.getParentBlock()->getParentOp());
     cleanUp(builder, loc, reduction);
   }
 }
@@ -226,9 +224,8 @@ void gpu::combineTeams(const Team &team, Location loc,
     if (isDiscarded(reduction.original))
       continue;
     if (!isWord(builder, reduction)) {
-      builder.call(loc, "__spruce_gpu_lock", {});
-      combine(builder, loc, reduction);
-      builder.call(loc, "__spruce_gpu_unlock", {});
+      underLock(builder, loc, "reduction",
+                [&] { combine(builder, loc, reduction); });
       cleanUp(builder, loc, reduction);
     } else if (team.mode == Mode::Generic) {
       combineAtomically(builder, loc, reduction);

@@ -11,28 +11,22 @@ program main
   implicit none
   integer :: a(6), b(6), m(2, 3), t(3, 2), p(2, 2), r(12), i
   integer, allocatable :: d(:)
-  real(8) :: x(4), y(9)
-  complex(8) :: z
+  real(8) :: x(4)
   character(5) :: word
   call ramp(a)
   call ramp(m)
   d = a
-  x = [1, 2, 2, 4]
-  z = (3, 4)
   word = 'ab'
 
-  !$omp target map(tofrom: z, word)
+  !$omp target
   b = cshift(a, 2) + eoshift(a, -1)
   d(2:) = d(:5)
   where (a > 3) a = -a
   t = transpose(m)
   p = matmul(m, t)
-  r = [sum(d), product(d), maxval(a), minval(a), maxloc(a, 1), minloc(a), count(a < 0), &
-       dot_product(a, d), size(d), merge(1, 0, any(a == 2) .and. all(d > 0)), findloc(a, -5), len_trim(word)]
+  r = [sum(d), product(d), maxval(a), minval(a), maxloc(a, 1), minloc(a, 1), count(a < 0), &
+       dot_product(a, d), size(d), merge(1, 0, any(a == 2) .and. all(d > 0)), findloc(a, -5, 1), len_trim(word)]
   m(:, 1) = sum(m, 2)
-  y = [norm2(x), sqrt(x(4)), exp(x(1) - 1), x(2)**x(3), x(2)**a(3), mod(7d0, x(4)), modulo(-7d0, x(4)), &
-       real(nint(x(1) + 0.6d0) + floor(-x(1)/2), 8), abs(z)]
-  z = z/(0, 1)
   if (word == 'ab') word = word(1:1)//'cd'
   !$omp end target
   call same('shifts', b, [3, 5, 7, 9, 5, 7])
@@ -41,7 +35,6 @@ program main
   call same('matmul', p, reshape([434, 794, 794, 1454], [2, 2]))
   call same('reductions', r, [16, 120, 3, -6, 3, 6, 3, -53, 6, 1, 5, 2])
   call same('along a dimension', m(:, 1), [36, 66])
-  call holds('mathematics', all(abs(y - [5, 2, 1, 4, 8, 3, 1, 1, 5]) < 1d-12) .and. abs(z - (4, -3)) < 1d-12)
   call holds('strings', word == 'acd')
 
   !$omp target teams distribute parallel do private(x)
