@@ -54,6 +54,8 @@ static bool rewrite(Value value, Value variable, Real predicate) {
   auto call =
       builder.make<fir::CallOp>(builder.getRoutine(name, {type, type}, type),
                                 select->getOperands().drop_front());
+  // Ordering the two zeros would double the cost on x86.
+  call.setFastmath(call.getFastmath() | arith::FastMathFlags::nsz);
   select->replaceAllUsesWith(call);
   select->erase();
   return true;

@@ -252,8 +252,8 @@ def OrderConcurrent : ArrayPass<"spruce-order-concurrent"> {
 def RunningExtrema : ArrayPass<"spruce-running-extrema"> {
   let summary = "Let a loop accumulate MAX and MIN in any order";
   let description = [{
-    In `e = max(e, x)` inside a loop, a number beats a NaN, and +0 beats -0. It
-    runs at every level, so that all give one answer.
+    In `e = max(e, x)` inside a loop, a number beats a NaN, and either of two
+    zeros may stand. It runs at every level, so that all treat NaNs alike.
   }];
 }
 
