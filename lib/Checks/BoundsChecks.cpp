@@ -24,8 +24,10 @@ getBounds(Checker &builder, hlfir::DesignateOp designate, unsigned dimension) {
     Entity array(designate.getMemref());
     lower = hlfir::genLBound(builder.loc, builder, array, dimension);
     extent = hlfir::genExtent(builder.loc, builder, array, dimension);
+    // Lowering keeps a Cray pointee in a pointer's descriptor.
     mayBeAssumedSize = int(dimension) + 1 == array.getRank() &&
-                       !array.getDefiningOp<fir::LoadOp>();
+                       (!array.getDefiningOp<fir::LoadOp>() ||
+                        fir::isPointerType(array.getType()));
   }
   lower = builder.toIndex(lower);
   extent = builder.toIndex(extent);

@@ -53,10 +53,13 @@ static Values getDataOperands(Operation *op, const ModuleFacts &facts) {
     func::FuncOp callee = facts.getCallee(call);
     if (!callee || facts.callsRuntime(call))
       return {};
-    // To an optional dummy, an argument without storage is absent.
+    // To an optional dummy, an argument without storage is absent. One of
+    // assumed rank may be asked for no more than its rank.
     Values required;
     for (auto [number, argument] : llvm::enumerate(call.getArgs()))
-      if (!callee.getArgAttr(number, fir::getOptionalAttrName()))
+      if (auto box = dyn_cast<fir::BaseBoxType>(argument.getType());
+          !callee.getArgAttr(number, fir::getOptionalAttrName()) &&
+          !(box && box.isAssumedRank()))
         required.push_back(argument);
     return required;
   }
