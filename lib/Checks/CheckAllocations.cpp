@@ -59,6 +59,8 @@ static void checkAllocate(fir::CallOp call, unsigned hasStat,
 
 static void checkCall(fir::CallOp call, Reporter &reporter) {
   StringRef name = getRuntimeName(call);
+  StringRef callee =
+      call.getCallee() ? call.getCalleeAttr().getLeafReference().strref() : "";
   if (name == "PointerAllocate") {
     checkAllocate(call, 1, reporter);
   } else if (name == "AllocatableAllocate" || name == "PointerAllocateSource" ||
@@ -73,11 +75,14 @@ static void checkCall(fir::CallOp call, Reporter &reporter) {
     Value each = builder.make<fir::BoxEleSizeOp>(builder.getIndexType(), box);
     reporter.call(builder, "__spruce_check_room", builder.loc, "a temporary",
                   builder.multiply(elements, each));
-  } else if (call.getCallee() &&
-             llvm::is_contained(
-                 {"__spruce_acquire", "__spruce_push"},
-                 call.getCalleeAttr().getLeafReference().strref())) {
+  } else if (callee == "__spruce_acquire" || callee == "__spruce_push") {
     checkResult(call, reporter);
+  } else if (callee == "__spruce_duplicate") {
+    CodeBuilder builder(call);
+    builder.setInsertionPointAfter(call);
+    reporter.call(builder, "__spruce_check_copy", builder.loc,
+                  "the copy of a component",
+                  {call.getArgs().front(), call.getResult(0)});
   }
 }
 

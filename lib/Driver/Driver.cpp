@@ -64,7 +64,8 @@ static constexpr char howToReport[] =
     "--version`.\n";
 
 static int reportError(llvm::Error error) {
-  llvm::WithColor::error(llvm::errs(), "spruce") << std::move(error) << '\n';
+  llvm::WithColor::error(llvm::errs(), "spruce")
+      << llvm::toString(std::move(error)) << '\n';
   return 1;
 }
 

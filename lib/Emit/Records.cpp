@@ -10,7 +10,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Emit/Records.h"
-#include "flang/Optimizer/Builder/Runtime/Stop.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 
 using namespace mlir;
@@ -26,13 +25,9 @@ static void visitObjects(CodeBuilder &builder, Action action, Type type,
 static void visitAllocatable(Described part, Action action) {
   if (action == Action::Free)
     return part.free();
-  CodeBuilder &builder = part.builder;
-  Value isDone =
-      builder.askRoutine("__spruce_duplicate", {part.address, part.rank});
-  builder.when(builder.negate(isDone), [&] {
-    fir::runtime::genReportFatalUserError(
-        builder, builder.loc, "out of memory for the copy of a component");
-  });
+  // spruce-check-allocations looks at the result.
+  part.builder.callRoutine("__spruce_duplicate", {part.address, part.rank},
+                           part.builder.getI64Type());
   part.duplicateParts();
 }
 

@@ -127,6 +127,14 @@ __spruce_note(const char *file, Word line, const char *text, bool *isPrinted) {
   __spruce_stop(file, line, message);
 }
 
+[[gnu::always_inline]] void __spruce_check_copy(const char *file, Word line,
+                                                const char *what,
+                                                const Descriptor *component,
+                                                Word isCopied) {
+  if (!isCopied)
+    __spruce_check_status(file, line, what, component, outOfMemory);
+}
+
 /// Before a routine of the runtime that assumes it will get its memory. Only a
 /// large block is worth the trial.
 void __spruce_check_room(const char *file, Word line, const char *what,
