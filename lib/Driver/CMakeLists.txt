@@ -55,3 +55,10 @@ set_source_files_properties(Seam/OpenMPSemantics.cpp PROPERTIES
   COMPILE_OPTIONS -O0
   COMPILE_DEFINITIONS "SPRUCE_REWRITE=\"${rewrite}\"")
 target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${rewrite})
+
+# Seam/OpenMPUtils.cpp stands in for all of this library.
+foreach(target FortranLower flangFrontendTool FlangOpenMPTransforms)
+  get_target_property(libraries ${target} INTERFACE_LINK_LIBRARIES)
+  list(FILTER libraries EXCLUDE REGEX FortranUtils)
+  set_target_properties(${target} PROPERTIES INTERFACE_LINK_LIBRARIES "${libraries}")
+endforeach()

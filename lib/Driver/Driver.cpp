@@ -143,7 +143,6 @@ static int compileAndLink(const std::string &self, llvm::StringRef libraries,
   std::string headers = ("-I" + libraries + "/../share/spruce/openmpi").str();
   llvm::SmallVector<const char *> commandLine = {flang};
   commandLine.append(arguments.begin(), arguments.end());
-  allowMissingROCm(diagnostics);
 
   replaceOpenMPIHeader(commandLine, headers.c_str());
 

@@ -6,7 +6,6 @@
 
 #include "spruce/Driver/Offload.h"
 #include "spruce/OpenMP/Passes.h"
-#include "clang/Basic/DiagnosticDriver.h"
 #include "clang/Driver/Action.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/CudaInstallationDetector.h"
@@ -30,11 +29,6 @@ using clang::driver::Compilation;
 static OpenMPJob thisJob;
 
 const OpenMPJob &spruce::getOpenMPJob() { return thisJob; }
-
-void spruce::allowMissingROCm(clang::DiagnosticsEngine &diagnostics) {
-  diagnostics.setSeverity(clang::diag::err_drv_no_rocm_device_lib,
-                          clang::diag::Severity::Warning, {});
-}
 
 static void report(Compilation &compilation, const llvm::Twine &message) {
   clang::DiagnosticsEngine &diagnostics = compilation.getDriver().getDiags();

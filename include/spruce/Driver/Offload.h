@@ -10,10 +10,6 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
-namespace clang {
-class DiagnosticsEngine;
-} // namespace clang
-
 namespace clang::driver {
 class Compilation;
 } // namespace clang::driver
@@ -22,10 +18,6 @@ namespace spruce {
 
 /// The version of OpenMP that -fopenmp means.
 constexpr unsigned defaultOpenMPVersion = 52;
-
-/// AMD's libraries hold only mathematical functions, so an object can be made
-/// without them.
-void allowMissingROCm(clang::DiagnosticsEngine &diagnostics);
 
 /// Adds Spruce's offload runtimes, which lie in ../lib from the executable
 /// `spruce`, to the jobs that need them. Reports what is not installed.

@@ -91,6 +91,12 @@ public:
         finishKernel(function, static_cast<Mode>(mode.getInt()), forking);
     for (auto function : module.getOps<LLVMFuncOp>())
       finishFunction(function);
+    // LLVM takes these on a stack slot alone, not on AMD's generic address.
+    module.walk([](Operation *op) {
+      if (isa<LLVM::LifetimeStartOp, LLVM::LifetimeEndOp>(op) &&
+          !op->getOperand(0).getDefiningOp<LLVM::AllocaOp>())
+        op->erase();
+    });
     for (auto global : module.getOps<LLVM::GlobalOp>())
       dropComponentTable(global);
   }
