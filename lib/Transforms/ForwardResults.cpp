@@ -105,7 +105,7 @@ bool Result::addUses(Value record) {
 
 void Result::assignComponents(hlfir::AssignOp whole) {
   CodeBuilder builder(whole);
-  for (auto [name, componentType] : type.getTypeList()) {
+  for (const auto &[name, componentType] : type.getTypeList()) {
     auto select = [&, name = StringRef(name),
                    part = componentType](Value record) -> Value {
       auto flags = fir::isAllocatableType(part)
@@ -138,7 +138,7 @@ void Result::assignComponents(hlfir::AssignOp whole) {
 bool Result::tryForward() {
   if (!addUses(storage))
     return false;
-  for (auto [name, componentType] : type.getTypeList()) {
+  for (const auto &[name, componentType] : type.getTypeList()) {
     if (!fir::isAllocatableType(componentType)) {
       if (!fir::isa_trivial(componentType))
         return false;

@@ -8,6 +8,7 @@
 
 extern "C" {
 void *malloc(__SIZE_TYPE__);
+// NOLINTNEXTLINE(readability-identifier-naming)
 void *aligned_alloc(__SIZE_TYPE__, __SIZE_TYPE__);
 void free(void *);
 char *getenv(const char *);

@@ -67,11 +67,12 @@ struct Product {
     for (Word j = 0; j < toColumns; ++j, to += toRows) {
       Matrix<Number> column = from.from(0, min(j, columns - 1));
       Word i = 0;
-      if (from.rowStride == sizeof(Number))
+      if (from.rowStride == sizeof(Number)) {
 #pragma nounroll
         for (; i + width <= rows; i += width)
           *reinterpret_cast<Vector *>(to + i) =
               *reinterpret_cast<const Vector *>(&column.at(i, 0));
+      }
 #pragma clang loop vectorize(disable) unroll(disable)
       for (; i < toRows; ++i)
         to[i] = column.at(min(i, rows - 1), 0);
