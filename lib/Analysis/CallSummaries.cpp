@@ -10,8 +10,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
+#include "mlir/Analysis/CallGraph.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "spruce/Analysis/ModuleFacts.h"
+#include "llvm/ADT/SCCIterator.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -171,4 +173,15 @@ void ModuleFacts::summarizeProcedures(ModuleOp module) {
 const CallSummary *ModuleFacts::getSummary(fir::CallOp call) const {
   auto found = summaries.find(getCallee(call));
   return found == summaries.end() ? nullptr : &found->second;
+}
+
+DenseSet<Operation *> spruce::findRecursiveProcedures(ModuleOp module) {
+  const CallGraph calls(module);
+  DenseSet<Operation *> recursive;
+  for (auto group = llvm::scc_begin(&calls); !group.isAtEnd(); ++group)
+    if (group.hasCycle())
+      for (const CallGraphNode *node : *group)
+        if (!node->isExternal())
+          recursive.insert(node->getCallableRegion()->getParentOp());
+  return recursive;
 }

@@ -4,11 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "mlir/Analysis/CallGraph.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "spruce/Analysis/ModuleFacts.h"
 #include "spruce/Emit/Sizes.h"
 #include "spruce/Transforms/Passes.h"
-#include "llvm/ADT/SCCIterator.h"
 
 namespace spruce {
 #define GEN_PASS_DEF_PLACETEMPORARIES
@@ -31,16 +30,6 @@ struct StackShare {
 static constexpr StackShare usualShare = {16384, 2048};
 /// A recursion may go many thousands of frames deep.
 static constexpr StackShare recursiveShare = {128, 128};
-
-static DenseSet<Operation *> findRecursiveProcedures(ModuleOp module) {
-  const CallGraph calls(module);
-  DenseSet<Operation *> recursive;
-  for (auto group = llvm::scc_begin(&calls); !group.isAtEnd(); ++group)
-    if (group.hasCycle())
-      for (const CallGraphNode *node : *group)
-        recursive.insert(node->getCallableRegion()->getParentOp());
-  return recursive;
-}
 
 static bool isCompilersOwn(fir::AllocMemOp allocation) {
   return allocation.getBindcName().value_or("").starts_with(".tmp");

@@ -9,10 +9,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "mlir/Analysis/CallGraph.h"
+#include "spruce/Analysis/ModuleFacts.h"
 #include "spruce/Emit/Sizes.h"
 #include "spruce/Transforms/Passes.h"
-#include "llvm/ADT/SCCIterator.h"
 
 namespace spruce {
 #define GEN_PASS_DEF_PLACEVARIABLES
@@ -123,18 +122,6 @@ void Frame::release() {
       pop(end, nullptr);
 }
 
-/// Lowering does not keep the RECURSIVE attribute.
-static DenseSet<Operation *> findRecursive(ModuleOp module) {
-  DenseSet<Operation *> procedures;
-  const CallGraph calls(module);
-  for (auto group = llvm::scc_begin(&calls); !group.isAtEnd(); ++group)
-    if (group.hasCycle())
-      for (const CallGraphNode *node : *group)
-        if (!node->isExternal())
-          procedures.insert(node->getCallableRegion()->getParentOp());
-  return procedures;
-}
-
 namespace {
 struct PlaceVariables : spruce::impl::PlaceVariablesBase<PlaceVariables> {
   using PlaceVariablesBase::PlaceVariablesBase;
@@ -143,7 +130,7 @@ struct PlaceVariables : spruce::impl::PlaceVariablesBase<PlaceVariables> {
     if (!canUseEmbeddedRoutines(getOperation()))
       return;
     fir::KindMapping kinds = fir::getKindMapping(getOperation());
-    DenseSet<Operation *> recursive = findRecursive(getOperation());
+    DenseSet<Operation *> recursive = findRecursiveProcedures(getOperation());
     for (auto procedure :
          llvm::to_vector(getOperation().getOps<func::FuncOp>())) {
       uint64_t limit = recursive.contains(procedure)

@@ -73,6 +73,11 @@ private:
   mutable llvm::DenseMap<mlir::Type, bool> simple[2];
 };
 
+/// Those that call themselves, directly or within the file. Lowering does not
+/// keep the RECURSIVE attribute.
+llvm::DenseSet<mlir::Operation *>
+findRecursiveProcedures(mlir::ModuleOp module);
+
 } // namespace spruce
 
 #endif // SPRUCE_ANALYSIS_MODULEFACTS_H
