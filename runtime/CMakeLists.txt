@@ -18,6 +18,7 @@ add_spruce_runtime(spruce_offload
 
 add_spruce_runtime(spruce_cpu_device
   device/Device.cpp
+  device/DynamicTypes.cpp
   device/InitialThreads.cpp)
 # Its stand-ins for libomp's routines must not be seen outside the image.
 set_target_properties(spruce_cpu_device PROPERTIES CXX_VISIBILITY_PRESET hidden)

@@ -42,11 +42,13 @@ void spruce::addOpenMPPasses(mlir::PassManager &pm,
   // Until this pass, lowering's target regions do not verify.
   pm.addPass(createCaptureOutsiders());
   pm.addPass(createRepairClauses());
+  pm.addPass(createExpandLinear());
   if (options.doConcurrentMappingKind != Mapping::DCMK_None)
     pm.addPass(createConcurrentToOpenMP(
         {options.doConcurrentMappingKind == Mapping::DCMK_Device}));
   pm.addPass(flangomp::createAutomapToTargetDataPass());
   pm.addPass(createFindDeviceCode({device}));
+  pm.addPass(createCheckDynamicTypes());
   if (!device && getOptions().optimizeTransfers) {
     pm.addPass(createNarrowMaps());
     pm.addPass(createHoistMaps({job.reportsMissed}));
@@ -56,8 +58,10 @@ void spruce::addOpenMPPasses(mlir::PassManager &pm,
 
   // This is the last point at which regions and their maps can be seen.
   pm.addPass(createLowerOffload({device}));
-  if (device)
+  if (device) {
+    pm.addPass(createGuardDynamicTypes());
     pm.addPass(createFilterDevice());
+  }
   pm.addPass(flangomp::createGenericLoopConversionPass());
   pm.addPass(createSplitDistribute({device}));
   if (job.isGPU)

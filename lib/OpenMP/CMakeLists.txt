@@ -6,7 +6,9 @@ add_spruce_library(SpruceOpenMP
     CaptureOutsiders.cpp
     Captures.cpp
     ConcurrentToOpenMP.cpp
+    DynamicTypes.cpp
     Effects.cpp
+    ExpandLinear.cpp
     FilterDevice.cpp
     FindDeviceCode.cpp
     GPU/CheckGPUCode.cpp

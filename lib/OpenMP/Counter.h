@@ -82,6 +82,16 @@ public:
     return indices;
   }
 
+  /// The number of the iteration that the body of `nest` is in.
+  mlir::Value getIteration(mlir::omp::LoopNestOp nest) {
+    mlir::Value iteration = constant(0);
+    for (auto [i, index] : llvm::enumerate(nest.getIVs()))
+      iteration = add(multiply(iteration, getTripCount(nest, i)),
+                      divide(subtract(index, nest.getLoopLowerBounds()[i]),
+                             nest.getLoopSteps()[i]));
+    return iteration;
+  }
+
 private:
   template <typename Op>
   mlir::Value apply(mlir::Value a, mlir::Value b) {

@@ -59,39 +59,6 @@ static LogicalResult checkTargets(ModuleOp module) {
   return success();
 }
 
-/// Whether `object` is, or is a part of, a variable that `target` maps.
-static bool isMapped(Value object, omp::TargetOp target) {
-  while (isa_and_present<hlfir::DeclareOp, hlfir::DesignateOp, fir::LoadOp,
-                         fir::ReboxOp, fir::ConvertOp>(object.getDefiningOp()))
-    object = object.getDefiningOp()->getOperand(0);
-  return llvm::is_contained(
-      cast<omp::BlockArgOpenMPOpInterface>(*target).getMapBlockArgs(), object);
-}
-
-static bool maySetDynamicType(Operation *op) {
-  auto isPolymorphicHolder = [](Type type) {
-    return isDescriptorAddress(type) && fir::isPolymorphicType(type);
-  };
-  return !isa<hlfir::DeclareOp, fir::LoadOp>(op) &&
-         llvm::any_of(op->getOperandTypes(), isPolymorphicHolder);
-}
-
-/// An object from the host names its dynamic type by a host address. The CPU
-/// device can call through it, but it equals none of the device's own.
-static LogicalResult checkDynamicTypes(omp::TargetOp target, bool isGPU) {
-  SmallVector<Operation *> ops = collect<Operation *>(target);
-  ops.pop_back();
-  if (llvm::any_of(ops, maySetDynamicType))
-    return success();
-  for (Operation *op : ops)
-    if ((isa<fir::SelectTypeOp>(op) || (isGPU && isa<fir::DispatchOp>(op))) &&
-        isMapped(op->getOperand(0), target))
-      return emitError(op->getLoc())
-             << "device code cannot use the dynamic type of an object that is "
-                "mapped from the host; put a SELECT TYPE around the region";
-  return success();
-}
-
 static bool prints(const CallGraph::Reached &reached) {
   return llvm::any_of(reached.keys(), [](Operation *symbol) {
     auto function = dyn_cast<func::FuncOp>(symbol);
@@ -139,8 +106,6 @@ public:
       if (isVariable(global))
         addSymbols(builder, global, reached.contains(global));
     for (omp::TargetOp target : targets) {
-      if (failed(checkDynamicTypes(target, isForGPU(module))))
-        signalPassFailure();
       CallGraph::Reached fromTarget = graph.reach({target});
       if (prints(fromTarget))
         target->setAttr(printsAttribute, builder.getUnitAttr());

@@ -45,6 +45,10 @@ def ConcurrentToOpenMP : OpenMPPass<"spruce-concurrent-to-openmp"> {
                         "Make target regions">];
 }
 
+def ExpandLinear : OpenMPPass<"spruce-expand-linear"> {
+  let summary = "Compute each LINEAR variable from the number of the iteration";
+}
+
 def FindDeviceCode : OpenMPPass<"spruce-find-device-code"> {
   let summary = "Check what device code reaches, and map the variables it uses";
   let description = [{
@@ -53,6 +57,23 @@ def FindDeviceCode : OpenMPPass<"spruce-find-device-code"> {
     region that reaches it, and device code finds it through a pointer.
   }];
   let options = [deviceOption];
+}
+
+def CheckDynamicTypes : OpenMPPass<"spruce-check-dynamic-types"> {
+  let summary = "Refuse device code that asks for the type of a mapped object";
+  let description = [{
+    Follows each polymorphic object that a target region maps, into the
+    procedures of the same file.
+  }];
+}
+
+def GuardDynamicTypes : OpenMPPass<"spruce-guard-dynamic-types"> {
+  let summary = "Keep device code from using the host's type tables";
+  let description = [{
+    An object of a known type gets the device's table as it becomes polymorphic.
+    On the CPU device, a test at run time catches the others, where
+    `spruce-check-dynamic-types` cannot follow them.
+  }];
 }
 
 def NarrowMaps : OpenMPPass<"spruce-narrow-maps"> {

@@ -117,6 +117,11 @@ void __spruce_target(MapList *maps, Kernel kernel);
 /// On the CPU device, runs `kernel` as an initial thread.
 void __spruce_run_kernel(Kernel kernel, std::int64_t *arguments,
                          std::int64_t device);
+
+/// On the CPU device, stops the program if `table` describes a type of the
+/// host.
+void __spruce_require_device_type(const void *table, const char *file,
+                                  std::int64_t line);
 }
 
 } // namespace spruce::runtime
