@@ -7,6 +7,7 @@
 #include "spruce/LLVM/Passes.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Triple.h"
@@ -18,22 +19,61 @@ using namespace llvm;
 /// on each element.
 static constexpr unsigned operationsPerAccess = 4;
 
-/// Whether `address` moves by a stride that only run time knows.
-static bool isStrided(const SCEV *address, const Loop &loop) {
+/// Up to this many elements apart, the vectorizer loads all and shuffles.
+static constexpr uint64_t widestInterleaving = 8;
+
+namespace {
+enum class Pattern { Dense, UnknownStride, WideStride, Indirect };
+} // namespace
+
+static Pattern classify(Instruction &access, const Loop &loop,
+                        ScalarEvolution &forms) {
+  const SCEV *address = forms.getSCEV(getLoadStorePointerOperand(&access));
+  if (forms.getLoopDisposition(address, &loop) == ScalarEvolution::LoopVariant)
+    return SCEVExprContains(address,
+                            [&](const SCEV *part) {
+                              const auto *leaf = dyn_cast<SCEVUnknown>(part);
+                              return leaf && isa<LoadInst>(leaf->getValue()) &&
+                                     !loop.isLoopInvariant(leaf->getValue());
+                            })
+               ? Pattern::Indirect
+               : Pattern::Dense;
   const auto *steps = dyn_cast<SCEVAddRecExpr>(address);
-  return steps && steps->getLoop() == &loop && steps->isAffine() &&
-         !isa<SCEVConstant>(steps->getOperand(1));
+  if (!steps || steps->getLoop() != &loop || !steps->isAffine())
+    return Pattern::Dense;
+  const auto *stride = dyn_cast<SCEVConstant>(steps->getOperand(1));
+  if (!stride)
+    return Pattern::UnknownStride;
+  uint64_t bytes = access.getDataLayout()
+                       .getTypeStoreSize(getLoadStoreType(&access))
+                       .getKnownMinValue();
+  return stride->getAPInt().abs().ugt(widestInterleaving * bytes)
+             ? Pattern::WideStride
+             : Pattern::Dense;
 }
 
-static bool isBoundByStrides(const Loop &loop, ScalarEvolution &forms) {
+/// Whether `loop` stores to addresses that it takes from an array.
+static bool scatters(const Loop &loop, ScalarEvolution &forms) {
+  for (BasicBlock *block : loop.blocks())
+    for (Instruction &operation : *block)
+      if (isa<StoreInst>(operation) &&
+          classify(operation, loop, forms) == Pattern::Indirect)
+        return true;
+  return false;
+}
+
+/// Whether filling vectors with the accesses of the `costly` patterns would
+/// take most of the time.
+static bool isBoundBy(ArrayRef<Pattern> costly, const Loop &loop,
+                      ScalarEvolution &forms) {
   unsigned strided = 0, others = 0;
   for (BasicBlock *block : loop.blocks())
     for (Instruction &operation : *block) {
       if (isa<CallInst>(operation) ||
           operation.getOpcode() == Instruction::FDiv)
         return false;
-      Value *address = getLoadStorePointerOperand(&operation);
-      if (address && isStrided(forms.getSCEV(address), loop))
+      if (isa<LoadInst, StoreInst>(operation) &&
+          is_contained(costly, classify(operation, loop, forms)))
         ++strided;
       else
         others += operation.getType()->isFloatingPointTy();
@@ -41,17 +81,41 @@ static bool isBoundByStrides(const Loop &loop, ScalarEvolution &forms) {
   return strided > 0 && others <= strided * operationsPerAccess;
 }
 
+static void addHints(Loop &loop, ScalarEvolution &forms, bool hasGather) {
+  // Vectors also shorten a chain of reals, which can be worth filling them.
+  bool hasChain = any_of(loop.getHeader()->phis(), [](const PHINode &phi) {
+    return phi.getType()->isFloatingPointTy();
+  });
+  SmallVector<Pattern> costly = {Pattern::UnknownStride};
+  if (!hasGather && !hasChain) {
+    costly.push_back(Pattern::WideStride);
+    if (scatters(loop, forms))
+      costly.push_back(Pattern::Indirect);
+  }
+  if (!isBoundBy(costly, loop, forms))
+    return;
+  addStringMetadataToLoop(&loop, "llvm.loop.vectorize.enable", 0);
+  // The prefetcher follows each instruction alone, so that more copies of one
+  // hide any order in the indices from it.
+  if (is_contained(costly, Pattern::Indirect) &&
+      hasUnrollTransformation(&loop) == TM_Unspecified)
+    addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", 2);
+}
+
 PreservedAnalyses spruce::StridedLoops::run(Function &function,
                                             FunctionAnalysisManager &analyses) {
   if (!function.getParent()->getTargetTriple().isX86())
     return PreservedAnalyses::all();
+  bool hasGather =
+      analyses.getResult<TargetIRAnalysis>(function).isLegalMaskedGather(
+          FixedVectorType::get(Type::getDoubleTy(function.getContext()), 4),
+          Align(8));
   for (Loop *loop :
        analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder())
     if (loop->isInnermost() &&
-        hasVectorizeTransformation(loop) == TM_Unspecified &&
-        isBoundByStrides(*loop,
-                         analyses.getResult<ScalarEvolutionAnalysis>(function)))
-      addStringMetadataToLoop(loop, "llvm.loop.vectorize.enable", 0);
+        hasVectorizeTransformation(loop) == TM_Unspecified)
+      addHints(*loop, analyses.getResult<ScalarEvolutionAnalysis>(function),
+               hasGather);
   // A hint on a loop changes no analysis.
   return PreservedAnalyses::all();
 }

@@ -77,13 +77,13 @@ static void renewDescriptor(ModuleBuilder &builder, Operation *conversion) {
       fir::IsPresentOp::create(builder, loc, builder.getI1Type(), original);
   conversion->setOperand(
       0, builder.genIfOp(loc, type, isPresent, /*withElseRegion=*/true)
-          .genThen([&] {
-            Value renewed = fir::ReboxOp::create(builder, loc, type, original,
-                                                 Value(), Value());
-            fir::ResultOp::create(builder, loc, renewed);
-          })
-          .genElse([&] { fir::ResultOp::create(builder, loc, original); })
-          .getResults()[0]);
+             .genThen([&] {
+               Value renewed = fir::ReboxOp::create(builder, loc, type,
+                                                    original, Value(), Value());
+               fir::ResultOp::create(builder, loc, renewed);
+             })
+             .genElse([&] { fir::ResultOp::create(builder, loc, original); })
+             .getResults()[0]);
 }
 
 namespace {

@@ -42,8 +42,8 @@ struct ShortenSums : llvm::PassInfoMixin<ShortenSums> {
                               llvm::FunctionAnalysisManager &analyses);
 };
 
-/// Keeps the vectorizer from loops that do little but step along rows. On x86
-/// they run faster unrolled.
+/// Keeps the vectorizer from loops that do little but step along rows or
+/// records, or scatter through an index array. On x86 they run faster unrolled.
 struct StridedLoops : llvm::PassInfoMixin<StridedLoops> {
   llvm::PreservedAnalyses run(llvm::Function &function,
                               llvm::FunctionAnalysisManager &analyses);
