@@ -10,6 +10,7 @@ import argparse
 import os
 import platform
 import re
+import resource
 import shlex
 import shutil
 import statistics
@@ -80,6 +81,9 @@ def print_row(first: str, second: str, cells: Iterable[str], names: list[str]) -
 
 def main() -> int:
     arguments = parse_arguments()
+    # flang keeps automatic arrays on the stack, however large they are.
+    _, largest_stack = resource.getrlimit(resource.RLIMIT_STACK)
+    resource.setrlimit(resource.RLIMIT_STACK, (largest_stack, largest_stack))
     judged = [find_compiler(arguments.fc, arguments.flags)]
     if arguments.ordered:
         judged.append(judged[0].with_options("-fordered-reductions"))
