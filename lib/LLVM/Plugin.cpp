@@ -25,9 +25,12 @@ static void addPasses(PassBuilder &builder) {
       });
   builder.registerOptimizerLastEPCallback([](ModulePassManager &passes,
                                              OptimizationLevel level,
-                                             ThinOrFullLTOPhase) {
+                                             ThinOrFullLTOPhase phase) {
     if (level != OptimizationLevel::O0)
       passes.addPass(createModuleToFunctionPassAdaptor(spruce::ShortenSums()));
+    if (phase == ThinOrFullLTOPhase::FullLTOPreLink)
+      passes.addPass(
+          createModuleToFunctionPassAdaptor(spruce::DropUnusedHints()));
   });
   builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &passes, OptimizationLevel level) {

@@ -49,6 +49,13 @@ struct StridedLoops : llvm::PassInfoMixin<StridedLoops> {
                               llvm::FunctionAnalysisManager &analyses);
 };
 
+/// Forgets the vector width of a loop that could not be vectorized. With -flto
+/// the linker would try again, and print a message about it.
+struct DropUnusedHints : llvm::PassInfoMixin<DropUnusedHints> {
+  llvm::PreservedAnalyses run(llvm::Function &function,
+                              llvm::FunctionAnalysisManager &analyses);
+};
+
 /// Tells the vectorizer of the functions in glibc's libmvec. LLVM's own table
 /// has only six of them, and none at 512 bits.
 struct VectorMath : llvm::PassInfoMixin<VectorMath> {
