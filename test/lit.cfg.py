@@ -24,7 +24,7 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 python = shlex.quote(sys.executable)
 root = shlex.quote(os.path.dirname(config.test_source_root))
 inputs = f"{root}/test/Inputs"
-allocators = ["malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign"]
+allocators = ["malloc", "calloc", "realloc", "posix_memalign"]
 config.substitutions += [
     ("%python", python),
     ("%difftest", f"env PYTHONPATH={root} {python} -m tools.difftest --fc spruce --keep failures"),

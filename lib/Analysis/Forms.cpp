@@ -189,6 +189,9 @@ LinearForm MemoryAnalysis::getExtent(Value array, unsigned dimension) {
   }
   if (auto data = array.getDefiningOp<fir::BoxAddrOp>())
     return getExtent(data.getVal(), dimension);
+  if (auto convert = array.getDefiningOp<fir::ConvertOp>();
+      convert && isa<fir::BaseBoxType>(convert.getValue().getType()))
+    return getExtent(convert.getValue(), dimension);
   if (auto embox = array.getDefiningOp<fir::EmboxOp>();
       embox && !embox.getSlice())
     if (SmallVector<Value> extents = getShapeExtents(embox.getShape());

@@ -16,16 +16,30 @@ namespace spruce {
 using namespace mlir;
 using namespace spruce;
 
+/// A function's result is often as large as an argument of constant shape. Its
+/// temporary can then be on the stack.
+static Values foldConstants(CodeBuilder &builder, Values extents,
+                            const ModuleFacts &facts) {
+  MemoryAnalysis analysis(facts);
+  for (Value &extent : extents)
+    if (std::optional<int64_t> known = analysis.getForm(extent).getIfConstant();
+        known && *known >= 0)
+      extent = builder.index(*known);
+  return extents;
+}
+
 /// Replaces the expression that `op` gives with a temporary that `fill`
 /// defines.
 static void store(Operation *op, ValueRange lengths, StringRef defaultReason,
+                  const ModuleFacts &facts,
                   function_ref<void(CodeBuilder &, hlfir::Entity)> fill) {
   CodeBuilder builder(op);
   Value expression = op->getResult(0);
   auto reason = op->getAttrOfType<StringAttr>(marks::reason);
   Values extents = builder.extentsOf(expression);
   hlfir::Entity temporary = builder.makeTemporary(
-      hlfir::getFortranElementType(expression.getType()), extents,
+      hlfir::getFortranElementType(expression.getType()),
+      foldConstants(builder, extents, facts),
       lengths.empty() ? nullptr : builder.toIndex(lengths.front()),
       reason ? reason.strref() : defaultReason);
   fill(builder, temporary);
@@ -43,9 +57,9 @@ static void store(Operation *op, ValueRange lengths, StringRef defaultReason,
   op->erase();
 }
 
-static void store(hlfir::ElementalOp elemental) {
+static void store(hlfir::ElementalOp elemental, const ModuleFacts &facts) {
   store(elemental, elemental.getTypeparams(), "its value is needed in memory",
-        [&](CodeBuilder &builder, hlfir::Entity temporary) {
+        facts, [&](CodeBuilder &builder, hlfir::Entity temporary) {
           SweepOp sweep = builder.makeSweep(
               builder.extentsOf(temporary), builder.lengthOf(temporary),
               [&](ValueRange) { return elemental.getResult(); },
@@ -61,9 +75,9 @@ static void store(hlfir::ElementalOp elemental) {
         });
 }
 
-static void store(hlfir::EvaluateInMemoryOp result) {
+static void store(hlfir::EvaluateInMemoryOp result, const ModuleFacts &facts) {
   store(result, result.getTypeparams(),
-        "it holds a function's result, which an expression uses",
+        "it holds a function's result, which an expression uses", facts,
         [&](CodeBuilder &builder, hlfir::Entity temporary) {
           hlfir::computeEvaluateOpIn(builder.loc, builder, result,
                                      builder.addressOf(temporary));
@@ -78,11 +92,11 @@ struct StoreExpressions : spruce::impl::StoreExpressionsBase<StoreExpressions> {
       if (canHoldSweep(elemental) &&
           facts.isPlainAssignment(elemental.getType(),
                                   elemental.getElementEntity().getType()))
-        store(elemental);
+        store(elemental, facts);
     for (auto result : collect<hlfir::EvaluateInMemoryOp>(getOperation()))
       if (result.getShape() &&
           facts.isPlainAssignment(result.getType(), result.getType()))
-        store(result);
+        store(result, facts);
   }
 };
 } // namespace

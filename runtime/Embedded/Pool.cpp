@@ -12,7 +12,6 @@
 
 #include "Embedded.h"
 
-extern "C" void *malloc(__SIZE_TYPE__);
 extern "C" void free(void *);
 
 namespace {
@@ -36,10 +35,12 @@ struct Pool {
   Word heldBytes;
 };
 
-/// What lies before a variable that was too large for the stack.
+/// What lies before a variable that was too large for the stack. It fills a
+/// cache line, so that the variable starts one.
 struct Header {
   Header *older;
   Word bytes;
+  Word padding[6];
 };
 
 extern "C" {
@@ -47,7 +48,7 @@ extern "C" {
 
 [[gnu::weak, gnu::malloc]] void *__spruce_take_1(Word bytes) {
   if (bytes > Word(1) << largest)
-    return malloc(bytes);
+    return __spruce_malloc(bytes);
   int size = getSizeClass(bytes);
   for (void *&slot : __spruce_pool_1.blocks[size - smallest]) {
     if (!__atomic_load_n(&slot, __ATOMIC_RELAXED))
@@ -59,7 +60,7 @@ extern "C" {
       return block;
     }
   }
-  return malloc(Word(1) << size);
+  return __spruce_malloc(Word(1) << size);
 }
 
 [[gnu::weak]] void __spruce_give_1(Word bytes, void *block) {
@@ -104,9 +105,9 @@ extern "C" {
 
 [[gnu::noinline]] void __spruce_give_variables(Header *top, Header *mark) {
   while (top != mark) {
-    Header header = *top;
-    __spruce_give_1(header.bytes, top);
-    top = header.older;
+    Header *older = top->older;
+    __spruce_give_1(top->bytes, top);
+    top = older;
   }
 }
 
