@@ -23,9 +23,22 @@ using namespace spruce::openmp;
 
 namespace {
 struct Linear {
-  Value variable, step;
+  /// The variable as the loop names it, and as the code around the loop does.
+  Value variable, original, step;
+  /// The loop has its own copy of its index, so ours holds only the final
+  /// value.
+  bool isIndex;
 };
 } // namespace
+
+/// The index of a DO SIMD is PRIVATE to the DO, even if it is LINEAR too.
+static Value getOriginal(Value variable) {
+  auto argument = dyn_cast<BlockArgument>(variable);
+  auto loop = argument
+                  ? dyn_cast<omp::WsloopOp>(argument.getOwner()->getParentOp())
+                  : nullptr;
+  return loop ? loop.getPrivateVars()[argument.getArgNumber()] : variable;
+}
 
 /// Removes the LINEAR clauses of `loop`, and adds them to `taken`.
 template <typename Loop>
@@ -36,7 +49,8 @@ static void takeClauses(Loop loop, SmallVectorImpl<Linear> &taken) {
     return;
   for (auto [variable, step] :
        llvm::zip(loop.getLinearVars(), loop.getLinearStepVars()))
-    taken.push_back({variable, step});
+    taken.push_back({variable, getOriginal(variable), step,
+                     llvm::is_contained(loop.getPrivateVars(), variable)});
   loop.getLinearVarsMutable().clear();
   loop.getLinearStepVarsMutable().clear();
   loop.removeLinearVarTypesAttr();
@@ -77,7 +91,10 @@ static void expand(ModuleBuilder &builder, omp::LoopNestOp nest) {
   builder.setInsertionPoint(outermost);
   SmallVector<Value> starts;
   for (const Linear &linear : linears)
-    starts.push_back(fir::LoadOp::create(builder, loc, linear.variable));
+    starts.push_back(
+        linear.isIndex && nest.getNumLoops() == 1
+            ? count.getIndex(nest, 0, count.constant(1))
+            : fir::LoadOp::create(builder, loc, linear.original).getResult());
   Value last = count.subtract(count.getTripCount(nest), count.constant(1));
   // No thread may start from the value that the last iteration leaves.
   if (isa<omp::WsloopOp>(outermost))
@@ -100,7 +117,7 @@ static void expand(ModuleBuilder &builder, omp::LoopNestOp nest) {
           for (auto [linear, copy] : llvm::zip(linears, copies))
             fir::StoreOp::create(builder, loc,
                                  fir::LoadOp::create(builder, loc, copy),
-                                 linear.variable);
+                                 linear.original);
         })
         .end();
   }

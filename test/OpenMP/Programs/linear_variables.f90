@@ -78,5 +78,18 @@ program linear_variables
       a(i) = i
     end do
     if (i /= 101 .or. a(98) /= 98) error stop 7
+
+    a = 0
+    !$omp do simd linear(i:7)
+    do i = 2, 100, 7
+      a(i) = i
+    end do
+    if (i /= 107 .or. a(100) /= 100 .or. count(a /= 0) /= 15) error stop 8
+
+    !$omp parallel do simd linear(i:7) num_threads(4)
+    do i = 3, 100, 7
+      a(i) = i
+    end do
+    if (i /= 101 .or. a(94) /= 94 .or. count(a /= 0) /= 29) error stop 9
   end do
 end program
