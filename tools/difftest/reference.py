@@ -242,6 +242,11 @@ class Machine:
     def stores(self, assign: Assign, indices: Indices,
                mask: Array | None) -> list[tuple[Place, Any]]:
         left = self.locate(assign.left, indices)
+        # A vector subscript may not repeat a value, even if nothing is stored.
+        for subscript in assign.left.subscripts:
+            if not isinstance(subscript, Triplet):
+                positions = self.defined(subscript, indices).elements
+                require(len(set(positions)) == len(positions), "many to one")
         values = self.evaluate(assign.right, indices).broadcast(left.shape)
         chosen = (mask or Array((), [True])).broadcast(left.shape)
         stores = [(place, value) for place, value, on in zip(left.places, values, chosen) if on]
