@@ -34,8 +34,8 @@ set_source_files_properties(Driver.cpp Frontend.cpp Sources.cpp PROPERTIES
 # Objects, not an archive: the linker must meet these definitions before it
 # looks for them in Flang's libraries.
 add_library(SpruceSeam OBJECT
-  Seam/OpenMPSemantics.cpp
   Seam/OpenMPUtils.cpp
+  Seam/ParseTree.cpp
   Seam/PassPipelines.cpp
   Seam/Prescan.cpp)
 target_link_libraries(SpruceSeam PUBLIC SpruceDriver)
@@ -49,7 +49,7 @@ set_source_files_properties(Seam/Prescan.cpp PROPERTIES
 target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${prescan},--wrap=${print})
 
 set(rewrite _ZN7Fortran9semantics16RewriteParseTreeERNS0_16SemanticsContextERNS_6parser7ProgramE)
-set_source_files_properties(Seam/OpenMPSemantics.cpp PROPERTIES
+set_source_files_properties(Seam/ParseTree.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON
   # Optimizing the walk of a parse tree would double its time to build.
   COMPILE_OPTIONS -O0
