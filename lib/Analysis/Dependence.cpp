@@ -23,7 +23,7 @@ struct Progression {
   unsigned dimension = 0;
 };
 
-struct Range {
+struct Interval {
   LinearForm least, greatest;
 };
 
@@ -37,7 +37,7 @@ public:
 
 private:
   bool isAtLeast(const LinearForm &form, int64_t bound) const;
-  std::optional<Range> getRange(const Subscript &subscript) const;
+  std::optional<Interval> getRange(const Subscript &subscript) const;
   bool rangesMayMeet(const Subscript &first, const Subscript &second);
   bool narrowDistance(const Progression &first, const Progression &second);
 
@@ -72,26 +72,27 @@ bool SubscriptSolver::isAtLeast(const LinearForm &form, int64_t bound) const {
          });
 }
 
-std::optional<Range>
+std::optional<Interval>
 SubscriptSolver::getRange(const Subscript &subscript) const {
   std::optional<Progression> progression = getProgression(subscript);
   if (progression && progression->stride == 0)
-    return Range{progression->offset, progression->offset};
+    return Interval{progression->offset, progression->offset};
   if (subscript.least && subscript.greatest &&
       !subscript.least->getVariation() && !subscript.greatest->getVariation())
-    return Range{*subscript.least, *subscript.greatest};
+    return Interval{*subscript.least, *subscript.greatest};
   if (!progression)
     return std::nullopt;
   LinearForm first = progression->offset + progression->stride;
   LinearForm last =
       progression->offset +
       assumePositive(extents[progression->dimension]) * progression->stride;
-  return progression->stride > 0 ? Range{first, last} : Range{last, first};
+  return progression->stride > 0 ? Interval{first, last}
+                                 : Interval{last, first};
 }
 
 bool SubscriptSolver::rangesMayMeet(const Subscript &first,
                                     const Subscript &second) {
-  std::optional<Range> a = getRange(first), b = getRange(second);
+  std::optional<Interval> a = getRange(first), b = getRange(second);
   if (!a || !b)
     return true;
   for (const LinearForm &gap :

@@ -6,6 +6,7 @@
 
 #include "mlir/IR/IRMapping.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
+#include "spruce/Analysis/Values.h"
 #include "spruce/Checks/Passes.h"
 #include "spruce/Emit/CodeBuilder.h"
 
@@ -51,12 +52,6 @@ private:
   DenseMap<Value, Variation> variations;
 };
 } // namespace
-
-static Value stripConversions(Value value) {
-  while (auto convert = value.getDefiningOp<fir::ConvertOp>())
-    value = convert.getValue();
-  return value;
-}
 
 /// Lowering carries a DO variable beside the index, and stores it first.
 bool LoopVersioner::isLoopVariable(fir::LoadOp load) {

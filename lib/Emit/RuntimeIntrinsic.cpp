@@ -15,12 +15,6 @@ StringRef spruce::getRuntimeName(fir::CallOp call) {
   return name.consume_front("_FortranA") ? name : "";
 }
 
-Value spruce::stripConversions(Value value) {
-  while (auto convert = value.getDefiningOp<fir::ConvertOp>())
-    value = convert.getValue();
-  return value;
-}
-
 Value spruce::recoverOperand(Value descriptor) {
   Value box = stripConversions(descriptor);
   if (box.getDefiningOp<fir::AbsentOp>())

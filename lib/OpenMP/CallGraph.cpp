@@ -7,8 +7,10 @@
 #include "CallGraph.h"
 #include "Symbols.h"
 #include "flang/Optimizer/Support/InternalNames.h"
+#include "spruce/Analysis/Values.h"
 
 using namespace mlir;
+using namespace spruce;
 using namespace spruce::openmp;
 
 CallGraph::CallGraph(ModuleOp module, SymbolTable &symbols) : symbols(symbols) {
@@ -16,10 +18,6 @@ CallGraph::CallGraph(ModuleOp module, SymbolTable &symbols) : symbols(symbols) {
     for (auto binding : type.getDispatchTable().getOps<fir::DTEntryOp>())
       if (!binding.getDeferred())
         bindingsByName[binding.getMethod()].push_back(binding);
-}
-
-static fir::RecordType getRecord(Type type) {
-  return dyn_cast<fir::RecordType>(fir::getFortranElementType(type));
 }
 
 void CallGraph::addBindings(fir::DispatchOp dispatch, References &found) {

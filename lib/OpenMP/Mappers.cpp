@@ -6,13 +6,14 @@
 
 #include "Mappers.h"
 #include "Maps.h"
+#include "spruce/Analysis/Values.h"
 
 using namespace mlir;
 using namespace spruce;
 using namespace spruce::openmp;
 
 /// The parameters of a `runtime::Mapper`.
-enum Parameter { List, Begin, End, Flags };
+enum Parameter { List, Begin, End, MapFlags };
 
 /// The mangled name of a mapper's variable. Lowering's own mappers have none.
 static StringRef getVariableName(omp::DeclareMapperOp declaration) {
@@ -24,10 +25,6 @@ static StringRef getVariableName(omp::DeclareMapperOp declaration) {
 
 bool spruce::openmp::isUserMapper(omp::DeclareMapperOp declaration) {
   return !getVariableName(declaration).empty();
-}
-
-static fir::RecordType getRecord(Type type) {
-  return dyn_cast<fir::RecordType>(fir::getFortranElementType(type));
 }
 
 /// The address just past an array or a scalar of derived type.
@@ -112,7 +109,7 @@ func::FuncOp Mappers::getUsers(omp::DeclareMapperOp declaration) {
     builder.clone(op, mapping);
   Operation *clauses = builder.clone(body.back(), mapping);
   MapEmitter emitter(builder, *this, function.getArgument(List), object,
-                     function.getArgument(Flags));
+                     function.getArgument(MapFlags));
   for (Value map : clauses->getOperands())
     emitter.emit(map.getDefiningOp<omp::MapInfoOp>());
   eraseWithOperands(clauses);
@@ -140,7 +137,8 @@ func::FuncOp Mappers::getStructural(Type type, ArrayAttr movement) {
   // A recursive type finds its own mapper here while that is being built.
   func::FuncOp function = startFunction(loc, record.getName());
   scope->structural[key] = function;
-  Value maps = function.getArgument(List), flags = function.getArgument(Flags);
+  Value maps = function.getArgument(List),
+        flags = function.getArgument(MapFlags);
   Value object = builder.createConvert(loc, builder.getRefType(record),
                                        function.getArgument(Begin));
   MapEmitter emitter(builder, *this, maps, object, flags);

@@ -12,6 +12,7 @@
 #include "Effects.h"
 #include "Maps.h"
 #include "flang/Optimizer/Builder/HLFIRTools.h"
+#include "spruce/Analysis/Values.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -25,12 +26,6 @@ struct Span {
   Value index;
 };
 } // namespace
-
-static Value stripConversions(Value value) {
-  while (auto conversion = value.getDefiningOp<fir::ConvertOp>())
-    value = conversion.getValue();
-  return value;
-}
 
 static SmallVector<Span> getSpans(Operation *op) {
   SmallVector<Span> spans;

@@ -33,7 +33,7 @@ static bool holdsSharedLoop(Operation *op) {
          !collect<omp::WorkshareLoopWrapperOp>(op).empty();
 }
 
-static bool isRecomputable(Operation *op) {
+static bool anyThreadMayRepeat(Operation *op) {
   return isa<fir::DeclareOp, fir::DummyScopeOp>(op) ||
          (op->getNumRegions() == 0 && isMemoryEffectFree(op));
 }
@@ -113,7 +113,7 @@ private:
               lowerBlock(branch.front());
         continue;
       }
-      if (!serial && isRecomputable(&op))
+      if (!serial && anyThreadMayRepeat(&op))
         continue;
       if (!serial) {
         builder.setInsertionPoint(&op);
@@ -158,7 +158,7 @@ private:
     if (!producer || producer->getParentOp() != serial ||
         published.contains(value))
       return published.lookupOrDefault(value);
-    if (isRecomputable(producer)) {
+    if (anyThreadMayRepeat(producer)) {
       for (Value operand : producer->getOperands())
         receive(operand, serial, published);
       builder.clone(*producer, published);

@@ -102,7 +102,7 @@ static Value unpack(CodeBuilder &builder, Type type, Value vector, Value mask,
       });
 }
 
-static void expand(fir::CallOp call) {
+static void expandPacking(fir::CallOp call) {
   StringRef name = getRuntimeName(call);
   if (name != "Pack" && name != "Unpack")
     return;
@@ -128,7 +128,7 @@ static void expand(fir::CallOp call) {
 namespace {
 struct ExpandPacking : spruce::impl::ExpandPackingBase<ExpandPacking> {
   void runOnOperation() override {
-    llvm::for_each(collect<fir::CallOp>(getOperation()), expand);
+    llvm::for_each(collect<fir::CallOp>(getOperation()), expandPacking);
   }
 };
 } // namespace

@@ -12,14 +12,13 @@
 #ifndef SPRUCE_EMIT_RUNTIMEINTRINSIC_H
 #define SPRUCE_EMIT_RUNTIMEINTRINSIC_H
 
+#include "spruce/Analysis/Values.h"
 #include "spruce/Emit/CodeBuilder.h"
 
 namespace spruce {
 
 /// The name of the runtime entry that `call` calls, without `_FortranA`.
 llvm::StringRef getRuntimeName(fir::CallOp call);
-
-mlir::Value stripConversions(mlir::Value value);
 
 /// The Fortran entity behind a descriptor that is passed to the runtime: the
 /// expression, if it was stored only for that. Null if it is absent.
