@@ -28,7 +28,7 @@ using clang::driver::Compilation;
 
 static OpenMPJob thisJob;
 
-const OpenMPJob &spruce::getOpenMPJob() { return thisJob; }
+OpenMPJob &spruce::getOpenMPJob() { return thisJob; }
 
 static void report(Compilation &compilation, const llvm::Twine &message) {
   clang::DiagnosticsEngine &diagnostics = compilation.getDriver().getDiags();

@@ -62,6 +62,7 @@ void spruce::addOpenMPPasses(mlir::PassManager &pm,
     pm.addPass(createGuardDynamicTypes());
     pm.addPass(createFilterDevice());
   }
+  pm.addPass(createKeepLoopIndices({job.privateIndices}));
   pm.addPass(flangomp::createGenericLoopConversionPass());
   pm.addPass(createSplitDistribute({device}));
   if (job.isGPU)

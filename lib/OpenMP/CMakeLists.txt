@@ -17,6 +17,7 @@ add_spruce_library(SpruceOpenMP
     GPU/LowerForGPU.cpp
     GPU/Reductions.cpp
     HoistMaps.cpp
+    KeepLoopIndices.cpp
     Kernels.cpp
     LowerOffload.cpp
     Mappers.cpp

@@ -36,9 +36,12 @@ struct OpenMPJob {
   bool isDevice = false, isGPU = false;
   /// -Rpass and -Rpass-missed, for `spruce-offload`.
   bool reportsTransfers = false, reportsMissed = false;
+  /// The indices of LOOP constructs that are PRIVATE. The IR does not
+  /// tell them from the others, so the seam adds them.
+  llvm::SmallVector<std::string> privateIndices;
 };
 
-const OpenMPJob &getOpenMPJob();
+OpenMPJob &getOpenMPJob();
 
 } // namespace spruce
 

@@ -49,6 +49,12 @@ def ExpandLinear : OpenMPPass<"spruce-expand-linear"> {
   let summary = "Compute each LINEAR variable from the number of the iteration";
 }
 
+def KeepLoopIndices : OpenMPPass<"spruce-keep-loop-indices"> {
+  let summary = "Give the indices of a LOOP construct their final values";
+  let options = [ListOption<"privateIndices", "private-indices", "std::string",
+                            "Those that are PRIVATE, as file:line:name">];
+}
+
 def FindDeviceCode : OpenMPPass<"spruce-find-device-code"> {
   let summary = "Check what device code reaches, and map the variables it uses";
   let description = [{

@@ -11,9 +11,11 @@
 
 #include "flang/Parser/parse-tree-visitor.h"
 #include "flang/Parser/tools.h"
+#include "flang/Semantics/semantics.h"
 #include "flang/Semantics/symbol.h"
 #include "flang/Support/Flags.h"
 #include "spruce/Driver/Offload.h"
+#include "spruce/OpenMP/LoopIndices.h"
 
 namespace Fortran::evaluate {
 Expr<SomeType>
@@ -87,8 +89,30 @@ static void keepSelectorAsValue(const Association &association) {
   selector = evaluate::Parenthesize(std::move(selector));
 }
 
+static void notePrivateIndices(SemanticsContext &context,
+                               const OmpBeginLoopDirective &directive) {
+  auto leaves = llvm::omp::getLeafConstructsOrSelf(directive.DirId());
+  if (leaves.back() != llvm::omp::OMPD_loop)
+    return;
+  // Combined with TARGET, an index is the region's own, and nothing follows.
+  bool areAllPrivate = leaves.front() == llvm::omp::OMPD_target;
+  auto range =
+      context.allCookedSources().GetSourcePositionRange(directive.source);
+  if (!range)
+    return;
+  for (const auto &[name, symbol] : context.FindScope(directive.source))
+    if (symbol->test(Symbol::Flag::OmpPrivate) &&
+        (areAllPrivate || symbol->test(Symbol::Flag::OmpExplicit)))
+      spruce::getOpenMPJob().privateIndices.push_back(
+          spruce::openmp::identifyIndex(
+              *range->first.path, range->first.line,
+              symbol->GetUltimate().name().ToString()));
+}
+
 namespace {
 struct Repairer {
+  explicit Repairer(SemanticsContext &context) : context(context) {}
+
   using Operator = DefinedOperator::IntrinsicOperator;
 
   static Operator *getMinus(OmpReductionIdentifier &identifier) {
@@ -120,6 +144,9 @@ struct Repairer {
       keepAsValue(value);
   }
 
+  void Post(OmpBeginLoopDirective &directive) {
+    notePrivateIndices(context, directive);
+  }
   void Post(OmpReductionIdentifier &identifier) {
     if (Operator *minus = getMinus(identifier))
       minusReductions.push_back(minus);
@@ -130,6 +157,7 @@ struct Repairer {
   }
   // NOLINTEND(readability-identifier-naming)
 
+  SemanticsContext &context;
   std::vector<Operator *> minusReductions;
   bool declaresMinus = false;
 };
@@ -144,7 +172,7 @@ bool adaptedRewrite(SemanticsContext &context, Program &program) {
   // earlier, it makes strings and some mapped scalars FIRSTPRIVATE.
   if (spruce::getOpenMPJob().isEnabled)
     enableDelayedPrivatizationStaging = true;
-  Repairer repairer;
+  Repairer repairer(context);
   Walk(program, repairer);
   // OpenMP 5.2 deprecates the reduction with `-`, and the front end then
   // refuses it. It has always meant the same as `+`, unless a program declares
