@@ -26,6 +26,7 @@ add_custom_command(
 add_library(SpruceEmbedded OBJECT EXCLUDE_FROM_ALL ${sources})
 
 add_library(SpruceLLVM STATIC
+  AvoidMaskedStores.cpp
   DropUnusedHints.cpp
   LinkEmbedded.cpp
   Plugin.cpp

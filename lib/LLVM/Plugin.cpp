@@ -28,6 +28,9 @@ static void addPasses(PassBuilder &builder) {
                                              ThinOrFullLTOPhase phase) {
     if (level != OptimizationLevel::O0)
       passes.addPass(createModuleToFunctionPassAdaptor(spruce::ShortenSums()));
+    if (level.getSpeedupLevel() > 1 && !level.isOptimizingForSize())
+      passes.addPass(createModuleToFunctionPassAdaptor(
+          spruce::AvoidMaskedStores(phase != ThinOrFullLTOPhase::None)));
     if (phase == ThinOrFullLTOPhase::FullLTOPreLink)
       passes.addPass(
           createModuleToFunctionPassAdaptor(spruce::DropUnusedHints()));

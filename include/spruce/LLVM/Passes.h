@@ -42,6 +42,15 @@ struct ShortenSums : llvm::PassInfoMixin<ShortenSums> {
                               llvm::FunctionAnalysisManager &analyses);
 };
 
+/// Before Zen 4, AMD's processors run a masked store in microcode. This merges
+/// such stores, and then makes each a plain store for every lane.
+struct AvoidMaskedStores : llvm::PassInfoMixin<AvoidMaskedStores> {
+  explicit AvoidMaskedStores(bool isBeforeLTO) : isBeforeLTO(isBeforeLTO) {}
+  llvm::PreservedAnalyses run(llvm::Function &function,
+                              llvm::FunctionAnalysisManager &analyses);
+  bool isBeforeLTO;
+};
+
 /// Keeps the vectorizer from loops that do little but step along rows or
 /// records, or scatter through an index array. On x86 they run faster unrolled.
 struct StridedLoops : llvm::PassInfoMixin<StridedLoops> {
