@@ -22,6 +22,9 @@ static constexpr unsigned operationsPerAccess = 4;
 /// Up to this many elements apart, the vectorizer loads all and shuffles.
 static constexpr uint64_t widestInterleaving = 8;
 
+/// A longer body hides the cost of its own counting and branching.
+static constexpr unsigned longestUnrolledBody = 32;
+
 namespace {
 enum class Pattern { Dense, UnknownStride, WideStride, Indirect };
 } // namespace
@@ -52,12 +55,12 @@ static Pattern classify(Instruction &access, const Loop &loop,
              : Pattern::Dense;
 }
 
-/// Whether `loop` stores to addresses that it takes from an array.
-static bool scatters(const Loop &loop, ScalarEvolution &forms) {
+static bool storesBy(ArrayRef<Pattern> patterns, const Loop &loop,
+                     ScalarEvolution &forms) {
   for (BasicBlock *block : loop.blocks())
     for (Instruction &operation : *block)
       if (isa<StoreInst>(operation) &&
-          classify(operation, loop, forms) == Pattern::Indirect)
+          is_contained(patterns, classify(operation, loop, forms)))
         return true;
   return false;
 }
@@ -81,7 +84,26 @@ static bool isBoundBy(ArrayRef<Pattern> costly, const Loop &loop,
   return strided > 0 && others <= strided * operationsPerAccess;
 }
 
-static void addHints(Loop &loop, ScalarEvolution &forms, bool hasGather) {
+/// LLVM unrolls a loop of unknown length only for a processor whose model has a
+/// loop buffer. Those of Zen 1 and Zen 2 have none.
+static bool isUnrolledUnasked(Loop &loop, ScalarEvolution &forms,
+                              const TargetTransformInfo &target) {
+  TargetTransformInfo::UnrollingPreferences preferences{};
+  target.getUnrollingPreferences(&loop, forms, preferences, nullptr);
+  return preferences.Runtime;
+}
+
+static void askToUnroll(Loop &loop, unsigned count) {
+  if (hasUnrollTransformation(&loop) == TM_Unspecified)
+    addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", count);
+}
+
+static void addHints(Loop &loop, ScalarEvolution &forms,
+                     const TargetTransformInfo &target) {
+  const Function &function = *loop.getHeader()->getParent();
+  bool hasGather = target.isLegalMaskedGather(
+      FixedVectorType::get(Type::getDoubleTy(function.getContext()), 4),
+      Align(8));
   // Vectors also shorten a chain of reals, which can be worth filling them.
   bool hasChain = any_of(loop.getHeader()->phis(), [](const PHINode &phi) {
     return phi.getType()->isFloatingPointTy();
@@ -89,33 +111,36 @@ static void addHints(Loop &loop, ScalarEvolution &forms, bool hasGather) {
   SmallVector<Pattern> costly = {Pattern::UnknownStride};
   if (!hasGather && !hasChain) {
     costly.push_back(Pattern::WideStride);
-    if (scatters(loop, forms))
+    if (storesBy({Pattern::Indirect}, loop, forms))
       costly.push_back(Pattern::Indirect);
   }
   if (!isBoundBy(costly, loop, forms))
     return;
+  if (is_contained(costly, Pattern::Indirect)) {
+    // The prefetcher follows each instruction alone, so that more copies of one
+    // hide any order in the indices from it.
+    askToUnroll(loop, 2);
+  } else if (!isUnrolledUnasked(loop, forms, target)) {
+    // There, storing whole vectors pays for filling them.
+    if (!hasChain && !storesBy(costly, loop, forms))
+      return;
+    if (loop.getNumBlocks() == 1 && !function.hasOptSize() &&
+        loop.getHeader()->size() <= longestUnrolledBody)
+      askToUnroll(loop, 4);
+  }
   addStringMetadataToLoop(&loop, "llvm.loop.vectorize.enable", 0);
-  // The prefetcher follows each instruction alone, so that more copies of one
-  // hide any order in the indices from it.
-  if (is_contained(costly, Pattern::Indirect) &&
-      hasUnrollTransformation(&loop) == TM_Unspecified)
-    addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", 2);
 }
 
 PreservedAnalyses spruce::StridedLoops::run(Function &function,
                                             FunctionAnalysisManager &analyses) {
   if (!function.getParent()->getTargetTriple().isX86())
     return PreservedAnalyses::all();
-  bool hasGather =
-      analyses.getResult<TargetIRAnalysis>(function).isLegalMaskedGather(
-          FixedVectorType::get(Type::getDoubleTy(function.getContext()), 4),
-          Align(8));
   for (Loop *loop :
        analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder())
     if (loop->isInnermost() &&
         hasVectorizeTransformation(loop) == TM_Unspecified)
       addHints(*loop, analyses.getResult<ScalarEvolutionAnalysis>(function),
-               hasGather);
+               analyses.getResult<TargetIRAnalysis>(function));
   // A hint on a loop changes no analysis.
   return PreservedAnalyses::all();
 }

@@ -53,6 +53,7 @@ struct AvoidMaskedStores : llvm::PassInfoMixin<AvoidMaskedStores> {
 
 /// Keeps the vectorizer from loops that do little but step along rows or
 /// records, or scatter through an index array. On x86 they run faster unrolled.
+/// Where LLVM would not unroll one, asks it to or leaves the loop to vectors.
 struct StridedLoops : llvm::PassInfoMixin<StridedLoops> {
   llvm::PreservedAnalyses run(llvm::Function &function,
                               llvm::FunctionAnalysisManager &analyses);
