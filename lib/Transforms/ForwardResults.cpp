@@ -188,7 +188,7 @@ bool Result::tryMove() {
                     ? dyn_cast<hlfir::AssignOp>(*variable->user_begin())
                     : nullptr;
   if (!assign || assign.getRhs() != variable.getBase() ||
-      !isPlainTarget(assign, type) ||
+      !isPlainTarget(assign, type) || !canUseEmbeddedRoutines(assign) ||
       assign->getBlock() != destruction->getBlock())
     return false;
   CodeBuilder builder(assign);
@@ -196,6 +196,7 @@ bool Result::tryMove() {
   builder.assign(assign.getLhs(), old);
   builder.assign(assign.getRhs(), assign.getLhs());
   builder.assign(old, assign.getRhs());
+  builder.callRoutine("__spruce_hand_over", assign.getLhs());
   assign.erase();
   return true;
 }

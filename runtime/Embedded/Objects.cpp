@@ -188,6 +188,13 @@ Word __spruce_duplicate(Descriptor &object, Word rank) {
   return 1;
 }
 
+/// Follows a move of allocations into `owner`. Flang's alias tags tell LLVM
+/// that two variables never share data, so it must be kept from reordering what
+/// was done under the old name with what is done under the new.
+void __spruce_hand_over(void *owner) {
+  asm volatile("" : : "r"(owner) : "memory");
+}
+
 /// MOVE_ALLOC between variables of one type, once `to` has been freed.
 void __spruce_move(Descriptor &to, Descriptor &from, Word rank) {
   if (!from.data)
@@ -197,5 +204,6 @@ void __spruce_move(Descriptor &to, Descriptor &from, Word rank) {
   for (Word d = 0; d < rank; ++d)
     to.dimensions[d] = from.dimensions[d];
   from.data = nullptr;
+  __spruce_hand_over(&to);
 }
 }
