@@ -65,8 +65,7 @@ void spruce::addOpenMPPasses(mlir::PassManager &pm,
   pm.addPass(createKeepLoopIndices({job.privateIndices}));
   pm.addPass(flangomp::createGenericLoopConversionPass());
   pm.addPass(createSplitDistribute({device}));
-  if (job.isGPU)
-    pm.addPass(createLowerForGPU());
+  pm.addPass(job.isGPU ? createLowerForGPU() : createReduceTeams());
 }
 
 void spruce::addOpenMPPassesOnFIR(mlir::PassManager &pm,

@@ -25,6 +25,8 @@ add_spruce_library(SpruceOpenMP
     NarrowMaps.cpp
     Overwrites.cpp
     PrivatizeDescriptors.cpp
+    ReduceTeams.cpp
+    ReductionCopies.cpp
     RegisterOffload.cpp
     RepairClauses.cpp
     ReportMaps.cpp

@@ -365,3 +365,12 @@ llvm::SetVector<Operation *> openmp::getHoistedTemporaries(Operation *op) {
   });
   return slots;
 }
+
+void openmp::atExits(OpBuilder &builder, Operation *construct,
+                     function_ref<void()> emit) {
+  for (auto exit :
+       llvm::to_vector(construct->getRegion(0).getOps<omp::TerminatorOp>())) {
+    builder.setInsertionPoint(exit);
+    emit();
+  }
+}

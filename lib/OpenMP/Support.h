@@ -121,6 +121,10 @@ mlir::omp::LoopNestOp createLoopNest(mlir::OpBuilder &builder,
 mlir::Block *enterConstruct(mlir::OpBuilder &builder, mlir::Operation *op,
                             mlir::TypeRange arguments = {});
 
+/// Runs `emit` at each way out of a construct.
+void atExits(mlir::OpBuilder &builder, mlir::Operation *construct,
+             llvm::function_ref<void()> emit);
+
 /// The fixed-size stack slots that are made outside `op` and used only in it.
 /// Lowering puts the temporaries of a statement at the start of the procedure.
 llvm::SetVector<mlir::Operation *> getHoistedTemporaries(mlir::Operation *op);

@@ -19,7 +19,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdarg>
-#include <mutex>
 #include <utility>
 
 using namespace spruce::runtime;
@@ -76,7 +75,6 @@ static thread_local Team team;
 static thread_local Clauses clauses;
 /// Each device loads its own copy of the image.
 static std::atomic<int> deviceNumber;
-static std::mutex leagueReduction;
 
 static void runInTeam(int32_t *thread, int32_t *boundThread, void *data) {
   const auto &region = *static_cast<ParallelRegion *>(data);
@@ -163,25 +161,6 @@ void __kmpc_fork_call(void *where, int32_t count, Microtask body, ...) {
   void *data = count ? va_arg(arguments, void *) : nullptr;
   va_end(arguments);
   __kmpc_fork_call_if(where, count, body, /*parallel=*/true, data);
-}
-
-/// Outside a parallel region, libomp takes the thread to be alone; but it is
-/// one of a league. The result 1 tells the caller to add its own part.
-int32_t __kmpc_reduce(void *where, int32_t thread, int32_t count, size_t size,
-                      void *parts, void *combine, void *lock) {
-  if (omp_get_level() == 0) {
-    leagueReduction.lock();
-    return 1;
-  }
-  FIND_IN_LIBOMP(__kmpc_reduce);
-  return libomp(where, thread, count, size, parts, combine, lock);
-}
-
-void __kmpc_end_reduce(void *where, int32_t thread, void *lock) {
-  if (omp_get_level() == 0)
-    return leagueReduction.unlock();
-  FIND_IN_LIBOMP(__kmpc_end_reduce);
-  libomp(where, thread, lock);
 }
 
 int omp_is_initial_device() { return 0; }

@@ -134,6 +134,14 @@ def SplitDistribute : OpenMPPass<"spruce-split-distribute"> {
   let options = [deviceOption];
 }
 
+def ReduceTeams : OpenMPPass<"spruce-reduce-teams"> {
+  let summary = "Give each team of a CPU its own copy of what TEAMS reduces";
+  let description = [{
+    The teams take turns to combine their copies into the original. LLVM's own
+    translation makes one copy for the whole league, on which the teams race.
+  }];
+}
+
 def LowerForGPU : OpenMPPass<"spruce-lower-for-gpu"> {
   let summary = "Lower teams, worksharing loops and reductions for a GPU";
   let description = [{

@@ -7,7 +7,7 @@
 #ifndef SPRUCE_OPENMP_GPU_GPU_H
 #define SPRUCE_OPENMP_GPU_GPU_H
 
-#include "../Support.h"
+#include "../ReductionCopies.h"
 
 namespace spruce::openmp::gpu {
 
@@ -67,19 +67,8 @@ void underLock(ModuleBuilder &builder, mlir::Location loc,
                const llvm::Twine &name, llvm::function_ref<void()> emit);
 
 /// One variable of a REDUCTION clause.
-struct Reduction {
-  mlir::omp::DeclareReductionOp recipe;
-  mlir::Value original, copy;
-  bool isByReference;
-};
-using Reductions = llvm::SmallVector<Reduction>;
-
 /// Whether all that `construct` reduces fits a word that atomics can change.
 bool reducesOnlyWords(ModuleBuilder &builder, mlir::Operation *construct);
-
-/// Makes the private copies, puts them in the place of the construct's
-/// arguments, and removes the clause.
-Reductions startReductions(ModuleBuilder &builder, mlir::Operation *construct);
 
 /// Every thread of the team must run this code.
 void combineThreads(const Team &team, mlir::Location loc,

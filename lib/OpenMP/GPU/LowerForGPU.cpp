@@ -28,16 +28,6 @@ using namespace spruce;
 using namespace spruce::openmp;
 using gpu::Mode;
 
-/// Runs `emit` at each way out of a construct.
-static void atExits(OpBuilder &builder, Operation *construct,
-                    function_ref<void()> emit) {
-  for (auto exit :
-       llvm::to_vector(construct->getRegion(0).getOps<omp::TerminatorOp>())) {
-    builder.setInsertionPoint(exit);
-    emit();
-  }
-}
-
 /// Replaces the PRIVATE clauses of `op` with variables of the thread's own.
 static void privatize(ModuleBuilder &builder, Operation *op) {
   Location loc = op->getLoc();
@@ -194,7 +184,7 @@ static void lowerSections(const gpu::Team &team, omp::SectionsOp sections) {
   }
   builder.setInsertionPoint(sections);
   PrivateCopies copies = makePrivateCopies(builder, sections);
-  gpu::Reductions reductions = gpu::startReductions(builder, sections);
+  Reductions reductions = startReductions(builder, sections);
   inlineConstruct(builder, sections);
   gpu::combineThreads(team, loc, reductions);
   destroyPrivateCopies(builder, loc, copies);
@@ -213,7 +203,7 @@ static void lower(const gpu::Team &team, Operation *op) {
       .Case<omp::ParallelOp, omp::TeamsOp>([&](auto) {
         bool isTeams = isa<omp::TeamsOp>(op);
         builder.setInsertionPointToStart(&op->getRegion(0).front());
-        gpu::Reductions reductions = gpu::startReductions(builder, op);
+        Reductions reductions = startReductions(builder, op);
         atExits(builder, op, [&] {
           (isTeams ? gpu::combineTeams : gpu::combineThreads)(team, loc,
                                                               reductions);

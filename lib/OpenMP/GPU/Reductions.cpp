@@ -10,25 +10,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "GPU.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace spruce::openmp;
-using gpu::Reduction;
-using gpu::Reductions;
-
-static Reductions describe(ModuleBuilder &builder, Operation *construct) {
-  Reductions reductions;
-  auto clauses = cast<omp::BlockArgOpenMPOpInterface>(construct);
-  auto names = construct->getAttrOfType<ArrayAttr>("reduction_syms");
-  auto byReference =
-      construct->getAttrOfType<DenseBoolArrayAttr>("reduction_byref");
-  for (auto [i, variable] : llvm::enumerate(clauses.getReductionVars()))
-    reductions.push_back({builder.symbols.lookup<omp::DeclareReductionOp>(
-                              cast<SymbolRefAttr>(names[i]).getRootReference()),
-                          variable, Value(), byReference && byReference[i]});
-  return reductions;
-}
 
 static bool isWord(ModuleBuilder &builder, Reduction reduction) {
   Type type = reduction.recipe.getType();
@@ -38,55 +22,9 @@ static bool isWord(ModuleBuilder &builder, Reduction reduction) {
 }
 
 bool gpu::reducesOnlyWords(ModuleBuilder &builder, Operation *construct) {
-  return llvm::all_of(describe(builder, construct), [&](Reduction reduction) {
-    return isWord(builder, reduction);
-  });
-}
-
-static SmallVector<Value> follow(ModuleBuilder &builder, Location loc,
-                                 Region &step, ValueRange arguments) {
-  if (step.empty())
-    return {};
-  Region code;
-  IRMapping mapping;
-  step.cloneInto(&code, mapping);
-  return inlineRegion(builder, loc, code, arguments);
-}
-
-Reductions gpu::startReductions(ModuleBuilder &builder, Operation *construct) {
-  Location loc = construct->getLoc();
-  auto clauses = cast<omp::BlockArgOpenMPOpInterface>(construct);
-  Reductions reductions = describe(builder, construct);
-  for (auto [reduction, parameter] :
-       llvm::zip(reductions, clauses.getReductionBlockArgs())) {
-    omp::DeclareReductionOp recipe = reduction.recipe;
-    if (reduction.isByReference) {
-      SmallVector<Value> arguments = {reduction.original};
-      arguments.append(follow(builder, loc, recipe.getAllocRegion(), {}));
-      reduction.copy =
-          follow(builder, loc, recipe.getInitializerRegion(), arguments)
-              .front();
-    } else {
-      Value mold = fir::LoadOp::create(builder, loc, reduction.original);
-      reduction.copy = builder.createTemporary(loc, mold.getType());
-      fir::StoreOp::create(
-          builder, loc,
-          follow(builder, loc, recipe.getInitializerRegion(), mold).front(),
-          reduction.copy);
-    }
-    Value(parameter).replaceAllUsesWith(
-        builder.createConvert(loc, parameter.getType(), reduction.copy));
-  }
-  construct->getRegion(0).front().eraseArguments(
-      clauses.getReductionBlockArgsStart(), reductions.size());
-  llvm::TypeSwitch<Operation *>(construct)
-      .Case<omp::ParallelOp, omp::SectionsOp, omp::TeamsOp, omp::WsloopOp>(
-          [](auto op) {
-            op.getReductionVarsMutable().clear();
-            op.removeReductionSymsAttr();
-            op.removeReductionByrefAttr();
-          });
-  return reductions;
+  return llvm::all_of(
+      getReductions(builder, construct),
+      [&](Reduction reduction) { return isWord(builder, reduction); });
 }
 
 /// Between a word's own type and the 64 bits that runtime/gpu passes around.
@@ -121,28 +59,11 @@ static Value getCombiner(ModuleBuilder &builder, Location loc,
     for (Value bits : function.getArguments())
       operands.push_back(fromBits(builder, loc, recipe.getType(), bits));
     Value result =
-        follow(builder, loc, recipe.getReductionRegion(), operands).front();
+        followRecipe(builder, loc, recipe.getReductionRegion(), operands)
+            .front();
     func::ReturnOp::create(builder, loc, toBits(builder, loc, result));
   }
   return builder.addressOf(loc, function);
-}
-
-/// Combines the copy into the original, with no regard for other threads.
-static void combine(ModuleBuilder &builder, Location loc, Reduction reduction) {
-  Region &combiner = reduction.recipe.getReductionRegion();
-  if (reduction.isByReference) {
-    follow(builder, loc, combiner, {reduction.original, reduction.copy});
-    return;
-  }
-  Value operands[] = {fir::LoadOp::create(builder, loc, reduction.original),
-                      fir::LoadOp::create(builder, loc, reduction.copy)};
-  fir::StoreOp::create(builder, loc,
-                       follow(builder, loc, combiner, operands).front(),
-                       reduction.original);
-}
-
-static void cleanUp(ModuleBuilder &builder, Location loc, Reduction reduction) {
-  follow(builder, loc, reduction.recipe.getCleanupRegion(), reduction.copy);
 }
 
 void gpu::combineThreads(const Team &team, Location loc,
@@ -158,7 +79,7 @@ void gpu::combineThreads(const Team &team, Location loc,
       fir::StoreOp::create(builder, loc,
                            fromBits(builder, loc, own.getType(), all),
                            reduction.copy);
-      team.onFirstThread(loc, [&] { combine(builder, loc, reduction); });
+      team.onFirstThread(loc, [&] { combineCopy(builder, loc, reduction); });
       continue;
     }
     Type i32 = builder.getI32Type();
@@ -167,10 +88,10 @@ void gpu::combineThreads(const Team &team, Location loc,
     Value turn = enterLoop(
         builder, loc, builder.createIntegerConstant(loc, i32, 0),
         team.getSize(loc), builder.createIntegerConstant(loc, i32, 1));
-    team.onThread(loc, turn, [&] { combine(builder, loc, reduction); });
+    team.onThread(loc, turn, [&] { combineCopy(builder, loc, reduction); });
     team.wait(loc);
     builder.setInsertionPointAfter(turn.getParentBlock()->getParentOp());
-    cleanUp(builder, loc, reduction);
+    destroyCopy(builder, loc, reduction);
   }
 }
 
@@ -225,8 +146,8 @@ void gpu::combineTeams(const Team &team, Location loc,
       continue;
     if (!isWord(builder, reduction)) {
       underLock(builder, loc, "reduction",
-                [&] { combine(builder, loc, reduction); });
-      cleanUp(builder, loc, reduction);
+                [&] { combineCopy(builder, loc, reduction); });
+      destroyCopy(builder, loc, reduction);
     } else if (team.mode == Mode::Generic) {
       combineAtomically(builder, loc, reduction);
     } else {
