@@ -24,16 +24,6 @@ Reductions openmp::getReductions(ModuleBuilder &builder, Operation *construct) {
   return reductions;
 }
 
-SmallVector<Value> openmp::followRecipe(ModuleBuilder &builder, Location loc,
-                                        Region &step, ValueRange arguments) {
-  if (step.empty())
-    return {};
-  Region code;
-  IRMapping mapping;
-  step.cloneInto(&code, mapping);
-  return inlineRegion(builder, loc, code, arguments);
-}
-
 Reductions openmp::startReductions(ModuleBuilder &builder,
                                    Operation *construct) {
   Location loc = construct->getLoc();

@@ -11,6 +11,7 @@
 
 namespace spruce::openmp {
 
+/// One variable of a REDUCTION clause.
 struct Reduction {
   mlir::omp::DeclareReductionOp recipe;
   mlir::Value original, copy;
@@ -20,13 +21,6 @@ using Reductions = llvm::SmallVector<Reduction>;
 
 /// The items of the construct's clause, with no copies yet.
 Reductions getReductions(ModuleBuilder &builder, mlir::Operation *construct);
-
-/// Copies one region of a recipe to the insertion point, and returns what it
-/// yields.
-llvm::SmallVector<mlir::Value> followRecipe(ModuleBuilder &builder,
-                                            mlir::Location loc,
-                                            mlir::Region &step,
-                                            mlir::ValueRange arguments);
 
 /// Makes the private copies, puts them in the place of the construct's
 /// arguments, and removes the clause.

@@ -245,13 +245,15 @@ SmallVector<Value> openmp::inlineRegion(fir::FirOpBuilder &builder,
 /// Both kinds of recipe have these regions, in this order.
 enum RecipeStep { Initialize, Copy, Deallocate };
 
-static SmallVector<Value> follow(fir::FirOpBuilder &builder, Location loc,
-                                 Operation *recipe, RecipeStep step,
-                                 ValueRange arguments) {
+SmallVector<Value> openmp::followRecipe(fir::FirOpBuilder &builder,
+                                        Location loc, Region &step,
+                                        ValueRange arguments) {
+  if (step.empty())
+    return {};
   Region code;
   IRMapping mapping;
-  recipe->getRegion(step).cloneInto(&code, mapping);
-  return openmp::inlineRegion(builder, loc, code, arguments);
+  step.cloneInto(&code, mapping);
+  return inlineRegion(builder, loc, code, arguments);
 }
 
 Value openmp::makePrivateCopy(fir::FirOpBuilder &builder, Location loc,
@@ -264,14 +266,15 @@ Value openmp::makePrivateCopy(fir::FirOpBuilder &builder, Location loc,
         builder.createTemporary(loc, fir::unwrapRefType(original.getType())));
   for (RecipeStep step : {Initialize, Copy})
     if (!recipe->getRegion(step).empty())
-      copy = follow(builder, loc, recipe, step, {original, copy}).front();
+      copy =
+          followRecipe(builder, loc, recipe->getRegion(step), {original, copy})
+              .front();
   return builder.createConvert(loc, original.getType(), copy);
 }
 
 void openmp::destroyPrivateCopy(fir::FirOpBuilder &builder, Location loc,
                                 Operation *recipe, Value copy) {
-  if (!recipe->getRegion(Deallocate).empty())
-    follow(builder, loc, recipe, Deallocate, copy);
+  followRecipe(builder, loc, recipe->getRegion(Deallocate), copy);
 }
 
 openmp::PrivateCopies openmp::makePrivateCopies(ModuleBuilder &builder,

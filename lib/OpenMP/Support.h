@@ -89,6 +89,13 @@ llvm::SmallVector<mlir::Value> inlineRegion(fir::FirOpBuilder &builder,
                                             mlir::Region &region,
                                             mlir::ValueRange arguments);
 
+/// Copies one region of a recipe to the insertion point, and returns what it
+/// yields. An empty region does nothing.
+llvm::SmallVector<mlir::Value> followRecipe(fir::FirOpBuilder &builder,
+                                            mlir::Location loc,
+                                            mlir::Region &step,
+                                            mlir::ValueRange arguments);
+
 /// Follows an `omp.private` or a `fir.local` to make a copy of `original`.
 mlir::Value makePrivateCopy(fir::FirOpBuilder &builder, mlir::Location loc,
                             mlir::Operation *recipe, mlir::Value original);

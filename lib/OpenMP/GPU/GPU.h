@@ -66,7 +66,6 @@ public:
 void underLock(ModuleBuilder &builder, mlir::Location loc,
                const llvm::Twine &name, llvm::function_ref<void()> emit);
 
-/// One variable of a REDUCTION clause.
 /// Whether all that `construct` reduces fits a word that atomics can change.
 bool reducesOnlyWords(ModuleBuilder &builder, mlir::Operation *construct);
 
