@@ -12,6 +12,7 @@ program main
   call start_afresh()
   call of_every_kind()
   call through_threads()
+  call with_idle_teams(command_argument_count())
   print '(a)', 'ok'
 contains
   ! With a shared copy, a later team would see an earlier one's work.
@@ -65,5 +66,26 @@ contains
       end do
       if (total /= round + 400 * 801) error stop 'teams of threads'
     end do
+  end subroutine
+
+  subroutine with_idle_teams(zero)
+    integer :: zero, i, total, nothing(0)
+    integer, allocatable :: shifted(:)
+    integer, pointer :: aimed(:)
+    total = 7
+    !$omp target teams distribute num_teams(4) reduction(+: total, nothing)
+    do i = 1, zero
+      total = total + 1
+    end do
+    if (total /= 7) error stop 'an empty loop'
+    allocate (shifted(-1:0), aimed(2), source=1)
+    !$omp target teams distribute num_teams(4) reduction(+: shifted, aimed)
+    do i = 1, 2
+      shifted(i - 2) = shifted(i - 2) + i
+      aimed(i) = aimed(i) + i
+    end do
+    if (any(shifted /= [2, 3])) error stop 'lower bounds'
+    if (any(aimed /= [2, 3])) error stop 'a pointer'
+    deallocate (aimed)
   end subroutine
 end program
