@@ -7,7 +7,8 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from .values import Invalid, exact, is_nan, require
+from ..fuzzing.conformance import Invalid, require
+from .values import exact, is_nan
 
 Operation = Callable[..., Any]
 

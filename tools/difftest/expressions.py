@@ -6,8 +6,8 @@ import contextlib
 import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 
+from ..fuzzing.dice import Dice
 from .elementals import COMPARISONS, MATH
-from .features import Dice
 from .operands import MAX_RANK, Operands, axes_of, whole
 from .sections import Axis
 from .tree import (Call, Constructor, Expr, Form, Function, Index, Literal, Loop, Ref, Scope,

@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-import random
-from collections.abc import Mapping, Sequence
-from typing import TypeVar
-
-T = TypeVar("T")
+from collections.abc import Sequence
 
 # Each feature multiplies the weights of some choices, which are named where they are made.
 FEATURES: dict[str, dict[str, float]] = {
@@ -37,19 +33,5 @@ FEATURES: dict[str, dict[str, float]] = {
 }
 
 
-class Dice(random.Random):
-    """Seeded choices, weighted for one feature."""
-
-    emphasis: Mapping[str, float] = {}
-
-    def chance(self, probability: float, name: str = "") -> bool:
-        odds = probability * self.emphasis.get(name, 1)
-        return self.random() * (odds + 1 - probability) < odds
-
-    def pick(self, table: Sequence[tuple[str, float, T]]) -> T:
-        """Choose among rows of a name, a weight and a result."""
-        weights = [weight * self.emphasis.get(name, 1) for name, weight, _ in table]
-        return self.choices(table, weights)[0][2]
-
-    def subset(self, items: Sequence[T], probability: float) -> list[T]:
-        return [item for item in items if self.chance(probability)]
+def feature_at(features: Sequence[str], seed: int) -> str:
+    return features[seed % len(features)]

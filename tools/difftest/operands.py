@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .features import Dice
+from ..fuzzing.dice import Dice
 from .reference import Machine
 from .sections import Axis, Sections
 from .tree import Form, Index, Ref, Scope, Triplet, Variable

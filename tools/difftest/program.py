@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from ..fuzzing.text import indent, join_lines
 from .reference import Machine
-from .syntax import Printer, indent, type_name
+from .syntax import Printer, type_name
 from .tree import Case, Form, Function, Loop, Operator, Pass, PassBlock, Scope, Variable, walk
 
 SUPPORT = Path(__file__).with_name("support.f90")
-LINE_WIDTH = 100
 
 
 def tape_item(value: Any) -> str:
@@ -26,18 +26,6 @@ def tape_item(value: Any) -> str:
     return f'"{value}"' if isinstance(value, str) else str(value)
 
 
-def join_lines(lines: Iterable[str]) -> str:
-    """With an ampersand on both sides, a line can break anywhere."""
-    source = ""
-    for line in lines:
-        while len(line) > LINE_WIDTH:
-            cut = line.rfind(" ", LINE_WIDTH // 2, LINE_WIDTH - 1) + 1 or LINE_WIDTH - 1
-            source += line[:cut] + "&\n"
-            line = "          &" + line[cut:]
-        source += line + "\n"
-    return source
-
-
 @dataclass(frozen=True)
 class Program:
     """A case, with its bounds either constant or known only at run time."""
@@ -48,6 +36,12 @@ class Program:
     @property
     def name(self) -> str:
         return f"{self.case.name}_{'runtime' if self.run_time_bounds else 'constant'}"
+
+    def renamed_as(self, other: Program) -> Program:
+        return Program(replace(self.case, name=other.case.name), self.run_time_bounds)
+
+    def needed_flags(self) -> list[str]:
+        return []
 
     @cached_property
     def printer(self) -> Printer:

@@ -11,14 +11,14 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+from ..fuzzing.conformance import require
 from .elementals import ELEMENTALS
 from .memory import Place, Step, View
 from .transformationals import TRANSFORMATIONALS
 from .tree import (Assign, Call, Constructor, Do, Expr, Forall, Form, Function, Index, Literal,
                    Loop, Operator, Pass, PassBlock, Ref, Statement, Subscript, Triplet, Variable,
                    Where)
-from .values import (ANY_LENGTH, COMPONENTS, V_EXTENT, V_LOWER, Array, Shape, convert, exact,
-                     require, text)
+from .values import ANY_LENGTH, COMPONENTS, V_EXTENT, V_LOWER, Array, Shape, convert, exact, text
 
 # The values of the enclosing loop indices.
 Indices = dict[str, int]

@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .features import Dice
+from ..fuzzing.dice import Dice
 from .memory import View
 from .reference import sequence
 from .tree import Index, Loop, Ref, Subscript, Triplet, Variable

@@ -1,4 +1,4 @@
-"""Shrinks a failing program, a step at a time, for as long as it conforms and fails alike."""
+"""The steps by which a failing program shrinks."""
 
 from __future__ import annotations
 
@@ -6,15 +6,14 @@ import dataclasses
 from collections.abc import Iterator
 from typing import Any
 
-from .compiler import Compiler, Failure
+from ..fuzzing.conformance import Invalid
 from .elementals import ELEMENTALS
 from .program import Program
 from .tree import (Assign, Branch, Call, Case, Constructor, Do, Expr, Forall, Function, Index,
                    Literal, Operator, Pass, PassBlock, Ref, Variable, Where, walk,
                    without_unused_variables)
-from .values import ANY_LENGTH, ITEM, Invalid, Type, convert
+from .values import ANY_LENGTH, ITEM, Type, convert
 
-CANDIDATES_A_BUILD = 8
 STATEMENTS = (Assign, Where, Forall, Do, Pass, PassBlock)
 OPTIONAL = ("mask", "back", "order", "pad", "boundary")
 
@@ -106,21 +105,3 @@ def candidates(program: Program) -> Iterator[Program]:
             continue
         if is_scoped(body, {variable.name for variable in case.variables}):
             yield candidate
-
-
-def first_alike(failure: Failure, compiler: Compiler) -> Failure | None:
-    programs = list(candidates(failure.program))
-    size = CANDIDATES_A_BUILD if failure.kind in ("wrong result", "crash") else 1
-    for start in range(0, len(programs), size):
-        for found in compiler.failures(programs[start:start + size], failure.flags):
-            if found.kind == failure.kind:
-                return found
-    return None
-
-
-def shrink(failure: Failure, compiler: Compiler) -> Failure:
-    name = failure.program.case.name
-    while smaller := first_alike(failure, compiler):
-        failure = smaller
-    case = dataclasses.replace(failure.program.case, name=name)
-    return dataclasses.replace(failure, program=Program(case, failure.program.run_time_bounds))

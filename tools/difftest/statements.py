@@ -7,17 +7,20 @@ import functools
 import math
 from collections.abc import Callable, Sequence
 
+from ..fuzzing.conformance import Invalid
+from ..fuzzing.dice import Dice
 from .expressions import Expressions, elemental
-from .features import FEATURES, Dice
+from .features import FEATURES
 from .intrinsic_calls import PRODUCTIONS
 from .operands import MAX_RANK, axes_of, whole
 from .operators import box, operation
+from .program import Program
 from .reference import Machine
 from .sections import Axis
 from .tree import (Assign, Branch, Call, Case, Constructor, Do, Expr, Forall, Form, Index, Pass,
                    PassBlock, Ref, Scope, Statement, Triplet, Variable, Where,
                    without_unused_variables)
-from .values import INTEGER, LOGICAL, Invalid, Shape, Type
+from .values import INTEGER, LOGICAL, Shape, Type
 
 Block = list[Statement]
 
@@ -247,3 +250,8 @@ def generate_case(feature: str, seed: int) -> Case:
     symbols = {"l": dice.randint(-2, 2), "n": dice.randint(3, 7), "s": dice.choice([1, 2, -1])}
     return without_unused_variables(
         Case(f"{feature}_{seed}", symbols, tuple(operands.variables), tuple(body)))
+
+
+def generate_programs(feature: str, seed: int) -> list[Program]:
+    case = generate_case(feature, seed)
+    return [Program(case, run_time_bounds) for run_time_bounds in (True, False)]

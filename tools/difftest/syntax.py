@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from ..fuzzing.text import indent
 from .elementals import COMPARISONS, MATH
 from .tree import (Assign, Call, Constructor, Do, Expr, Forall, Function, Index, Literal, Loop,
                    Operator, Pass, PassBlock, Ref, Statement, Subscript, Triplet, Where)
@@ -15,10 +16,6 @@ PRECEDENCE = {".eqv.": 1, ".neqv.": 1, ".or.": 2, ".and.": 3, ".not.": 4,
               **dict.fromkeys(COMPARISONS, 5), "//": 6, "+": 7, "-": 7, "negate": 7,
               "*": 8, "/": 8, "**": 9}
 PRIMARY = 10
-
-
-def indent(lines: Iterable[str]) -> list[str]:
-    return ["  " + line for line in lines]
 
 
 def type_name(of: Type) -> str:

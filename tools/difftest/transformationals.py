@@ -10,8 +10,9 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from ..fuzzing.conformance import require
 from .elementals import COMPARISONS, multiply
-from .values import LIMIT, Array, Shape, Type, exact, is_nan, positions, require, zero
+from .values import LIMIT, Array, Shape, Type, exact, is_nan, positions, zero
 
 # The elements that a mask selects, each after its position.
 Selection = list[tuple[Shape, Any]]

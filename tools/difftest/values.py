@@ -8,21 +8,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ..fuzzing.conformance import require
+
 Shape = tuple[int, ...]
 
 # Multiples of 1/16 up to this size fit REAL(4), so no operation ever rounds.
 LIMIT = 2**19
 # The length of a string that only evaluation can tell.
 ANY_LENGTH = -1
-
-
-class Invalid(Exception):
-    """The program does not conform, or its result is up to the processor."""
-
-
-def require(condition: object, what: str) -> None:
-    if not condition:
-        raise Invalid(what)
 
 
 @dataclass(frozen=True)

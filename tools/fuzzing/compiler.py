@@ -10,21 +10,40 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Generic
 
-from .program import SUPPORT, Program, batch_input, batch_source
+from .tester import P, Tester
 
+C_COMPILER = ["cc", "-O2", "-fno-builtin"]
 COMPILE_TIMEOUT_S = 600
 RUN_TIMEOUT_S = 30
 # glibc then overwrites freed memory, so that reading it gives a wrong answer.
 ENVIRONMENT = {"MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
+# What the support code prints, and the kind of failure that it stands for.
+DIAGNOSES = {"wrong:": "wrong result", "leak:": "leak", "heap:": "misuse of the heap",
+             "finalized:": "wrong finalization"}
 
 
 @dataclass(frozen=True)
-class Failure:
-    program: Program
+class Failure(Generic[P]):
+    program: P
     flags: str
     kind: str
     output: str
+
+    @property
+    def was_built(self) -> bool:
+        return self.kind in ("crash", *DIAGNOSES.values())
+
+    @property
+    def signature(self) -> str:
+        """The kind and the gist of the message, which failures with one cause tend to share."""
+        if self.was_built and self.kind != "crash":
+            return self.kind
+        lines = self.output.strip().splitlines()
+        gist = next((line for line in lines if re.search("error|assert", line, re.I)), lines[0])
+        gist = re.sub(r"loc\(.*?\): |\S*\.f90[:\d]*|'.*?'|0x\w+|\d+", "", gist)
+        return f"{self.kind}: {' '.join(gist.split())[:100]}"
 
 
 def execute(command: Sequence[str | Path], folder: Path | str, timeout_s: int,
@@ -35,32 +54,35 @@ def execute(command: Sequence[str | Path], folder: Path | str, timeout_s: int,
                               timeout=timeout_s)
     except subprocess.TimeoutExpired:
         return 124, f"no end after {timeout_s} s"
-    return done.returncode, done.stdout or f"status {done.returncode}"
+    return done.returncode, done.stdout.strip() or f"status {done.returncode}"
 
 
-def blamed(programs: Sequence[Program], source: str, output: str) -> Sequence[Program]:
+def blamed(programs: Sequence[P], source: str, output: str) -> Sequence[P]:
     """The program that the first error points into, if any. That spares bisecting."""
     error = re.search(r'batch\.f90"?:(\d+):\d+\)?: error', output)
-    if not error:
-        return []
-    number = source.splitlines()[:int(error[1]) - 1].count("end module")
-    return programs[number:number + 1]
+    before = source.splitlines()[:int(error[1])] if error else []
+    modules = [line.split()[1] for line in before if line.startswith("module ")]
+    return [program for program in programs if program.name in modules[-1:]]
 
 
 @dataclass(frozen=True)
-class Compiler:
+class Compiler(Generic[P]):
+    tester: Tester[P]
     command: list[str]
-    # Holds the compiled support module, and a folder for each batch.
+    # Holds the compiled support files, and a folder for each batch.
     folder: Path
 
     def build_support(self) -> None:
-        subprocess.run([*self.command, "-O0", "-c", SUPPORT], cwd=self.folder, check=True)
+        for file in self.tester.support:
+            command = C_COMPILER if file.suffix == ".c" else [*self.command, "-O0"]
+            subprocess.run([*command, "-c", file], cwd=self.folder, check=True)
 
-    def failures(self, programs: Sequence[Program], flags: str) -> list[Failure]:
-        source = batch_source(programs)
+    def failures(self, programs: Sequence[P], flags: str) -> list[Failure[P]]:
+        source = self.tester.batch_source(programs)
+        objects = [f"../{file.stem}.o" for file in self.tester.support]
         with tempfile.TemporaryDirectory(dir=self.folder) as folder:
             Path(folder, "batch.f90").write_text(source)
-            command = [*self.command, *shlex.split(flags), "-I..", "batch.f90", "../support.o"]
+            command = [*self.command, *shlex.split(flags), "-I..", "batch.f90", *objects]
             status, output = execute(command, folder, COMPILE_TIMEOUT_S)
             if status == 0:
                 runs = (self.run(folder, i, program, flags) for i, program in enumerate(programs))
@@ -74,10 +96,10 @@ class Compiler:
         return (self.failures(suspects, flags) + self.failures(others, flags)
                 or [Failure(programs[0], flags, "only its whole batch fails to build", output)])
 
-    @staticmethod
-    def run(folder: str, number: int, program: Program, flags: str) -> Failure | None:
-        status, output = execute(["./a.out"], folder, RUN_TIMEOUT_S, batch_input(number, program),
-                                 os.environ | ENVIRONMENT)
+    def run(self, folder: str, number: int, program: P, flags: str) -> Failure[P] | None:
+        status, output = execute(["./a.out"], folder, RUN_TIMEOUT_S,
+                                 self.tester.batch_input(number, program), os.environ | ENVIRONMENT)
         if status == 0 and "ok" in output.split():
             return None
-        return Failure(program, flags, "wrong result" if "wrong:" in output else "crash", output)
+        kind = next((kind for mark, kind in DIAGNOSES.items() if mark in output), "crash")
+        return Failure(program, flags, kind, output)

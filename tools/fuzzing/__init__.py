@@ -1,0 +1,1 @@
+"""What the testers that generate programs have in common."""

@@ -1,0 +1,24 @@
+"""Lays out lines of Fortran."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+LINE_WIDTH = 100
+
+
+def indent(lines: Iterable[str]) -> list[str]:
+    return ["  " + line for line in lines]
+
+
+def join_lines(lines: Iterable[str]) -> str:
+    """With an ampersand on both sides, a line can break anywhere."""
+    source = ""
+    for line in lines:
+        sentinel = "!$omp" if line.lstrip().startswith("!$omp") else ""
+        while len(line) > LINE_WIDTH:
+            cut = line.rfind(" ", LINE_WIDTH // 2, LINE_WIDTH - 1) + 1 or LINE_WIDTH - 1
+            source += line[:cut] + "&\n"
+            line = f"{sentinel:10}&{line[cut:]}"
+        source += line + "\n"
+    return source
