@@ -1,0 +1,1 @@
+"""A differential tester on whole programs."""
