@@ -20,7 +20,7 @@ struct Argument {
   bool isCopied = false;
   /// Whether a copied address, or a descriptor, may be absent.
   bool isOptional = false;
-  /// If set, the first word is an address in the data that holds this one, and
+  /// If set, the first word is an address in the data that this stands for, and
   /// becomes a device address.
   mlir::Value witness;
   /// For a copied variable: its address, if it turns out to be DECLARE TARGET
@@ -38,6 +38,11 @@ public:
   /// Gives `argument` its place.
   void add(Argument &argument);
   std::int64_t getWordCount() const { return wordCount; }
+  /// Storage for the block, aligned for any scalar.
+  mlir::Type getStorageType() const {
+    return fir::SequenceType::get({wordCount / 2 + 1},
+                                  builder.getIntegerType(128));
+  }
 
   /// `words` is the address of the block, which must be zeroed if anything is
   /// to be translated.

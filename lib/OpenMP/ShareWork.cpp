@@ -166,21 +166,26 @@ private:
     }
     Argument argument;
     argument.value = value;
-    argument.isOptional =
-        isa<fir::BaseBoxType>(value.getType()) && !isa<fir::LoadOp>(producer);
-    exchange.add(argument);
-    published.map(value, exchange.read(loc, words, argument));
-    OpBuilder::InsertionGuard guard(builder);
-    builder.setInsertionPoint(serial.getRegion().front().getTerminator());
-    exchange.write(loc, words, argument);
+    {
+      // FIR cannot load the LLVM pointer that marks a depth of the stack.
+      OpBuilder::InsertionGuard guard(builder);
+      builder.setInsertionPoint(serial.getRegion().front().getTerminator());
+      if (isa<LLVM::LLVMPointerType>(value.getType()))
+        argument.value = builder.toAddress(loc, value);
+      argument.isOptional =
+          isa<fir::BaseBoxType>(value.getType()) && !isa<fir::LoadOp>(producer);
+      exchange.add(argument);
+      exchange.write(loc, words, argument);
+    }
+    published.map(value,
+                  builder.createConvert(loc, value.getType(),
+                                        exchange.read(loc, words, argument)));
     return published.lookup(value);
   }
 
   /// Sets each thread's `pointer` to the same thread's block.
   void shareExchange(Value pointer) {
-    Value storage = builder.createTemporary(
-        loc, fir::SequenceType::get({exchange.getWordCount() / 2 + 1},
-                                    builder.getIntegerType(128)));
+    Value storage = builder.createTemporary(loc, exchange.getStorageType());
     omp::SingleOperands clauses;
     clauses.copyprivateVars = {pointer};
     clauses.copyprivateSyms = {
