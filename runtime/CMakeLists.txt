@@ -12,13 +12,19 @@ function(add_spruce_runtime name)
 endfunction()
 
 add_spruce_runtime(spruce_offload
+  host/Copier.cpp
   host/EntryPoints.cpp
+  host/Layout.cpp
   host/MapList.cpp
+  host/Pointers.cpp
+  host/Section.cpp
+  host/Table.cpp
   host/Transfers.cpp)
 
 add_spruce_runtime(spruce_cpu_device
   device/Device.cpp
   device/DynamicTypes.cpp
+  device/ImageFile.cpp
   device/InitialThreads.cpp)
 # Its stand-ins for libomp's routines must not be seen outside the image.
 set_target_properties(spruce_cpu_device PROPERTIES CXX_VISIBILITY_PRESET hidden)

@@ -130,7 +130,8 @@ void spruce::linkOffloadRuntime(clang::driver::Compilation &compilation,
       continue;
     arguments.insert(libraries,
                      {strings.MakeArgString(folder + "libspruce_offload.a"),
-                      "-lstdc++", "-lomp"});
+                      "--wrap=omp_get_mapped_ptr",
+                      "--wrap=omp_target_is_present", "-lstdc++", "-lomp"});
 
     auto addFor = [&](const llvm::Triple &triple, llvm::StringRef tool,
                       const llvm::Twine &option) {

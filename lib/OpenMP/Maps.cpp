@@ -189,6 +189,12 @@ Value MapEmitter::getFlags(omp::MapInfoOp map) {
   if (Attribute movement = map->getAttr(movementAttribute);
       movement && !(getDirections(movement) & runtime::From))
     flags |= runtime::Unchanged;
+  // The actual argument may be a constant, which cannot be written.
+  if (auto dummy = getMappedVariable(map)
+                       .getDefiningOp<fir::FortranVariableOpInterface>();
+      flags & runtime::Implicit && dummy && dummy.isIntentIn() &&
+      !dummy.isPointer() && !fir::isa_derived(dummy.getElementType()))
+    flags &= ~runtime::From;
   if (map->hasAttr(overwrittenAttribute))
     flags |= runtime::Overwritten;
   Location loc = map.getLoc();
@@ -201,6 +207,18 @@ Value MapEmitter::getFlags(omp::MapInfoOp map) {
                                      builder.getInt(loc, flags | modifiers));
   return arith::OrIOp::create(builder, loc, both,
                               builder.getInt(loc, flags & modifiers));
+}
+
+/// With ALWAYS, the device takes the host's allocation status and bounds.
+Value MapEmitter::getPointerFlags(omp::MapInfoOp map, std::int64_t others) {
+  Location loc = map.getLoc();
+  Value always = arith::AndIOp::create(builder, loc, getFlags(map),
+                                       builder.getInt(loc, runtime::Always));
+  Value isAlways = arith::CmpIOp::create(builder, loc, arith::CmpIPredicate::ne,
+                                         always, builder.getInt(loc, 0));
+  return arith::SelectOp::create(
+      builder, loc, isAlways, builder.getInt(loc, others | runtime::Refreshed),
+      builder.getInt(loc, others));
 }
 
 func::FuncOp MapEmitter::getMapper(omp::MapInfoOp map) {
@@ -254,7 +272,7 @@ Value MapEmitter::emitIf(Location loc, Value condition, Value variable) {
         Value flags = builder.getInt(loc, runtime::To | runtime::From |
                                               runtime::Implicit);
         Value witness = emitWhole(loc, variable, flags, nullptr);
-        attachVariable(loc, variable, witness);
+        attachVariable(loc, variable, witness, nullptr);
         fir::ResultOp::create(builder, loc, builder.toAddress(loc, variable));
       })
       .genElse(
@@ -273,7 +291,8 @@ void MapEmitter::attach(Location loc, Value descriptor, Value witness,
 
 /// The descriptor of a whole variable is on the device only if the variable is
 /// DECLARE TARGET or linked, or is a dummy for a mapped object's component.
-void MapEmitter::attachVariable(Location loc, Value variable, Value witness) {
+void MapEmitter::attachVariable(Location loc, Value variable, Value witness,
+                                omp::MapInfoOp map) {
   Value link;
   if (fir::GlobalOp global = getGlobal(variable, builder.symbols);
       global && isVariable(global) &&
@@ -282,11 +301,13 @@ void MapEmitter::attachVariable(Location loc, Value variable, Value witness) {
 
   Value none = builder.getInt(loc, 0);
   if (isDescriptorAddress(variable.getType())) {
-    Value pointerFlags = none;
+    Value pointerFlags = map ? getPointerFlags(map, 0) : none;
     if (link)
-      pointerFlags = arith::SelectOp::create(
-          builder, loc, builder.genIsNotNullAddr(loc, link),
-          builder.getInt(loc, runtime::MapHolder), none);
+      pointerFlags = arith::OrIOp::create(
+          builder, loc, pointerFlags,
+          arith::SelectOp::create(
+              builder, loc, builder.genIsNotNullAddr(loc, link),
+              builder.getInt(loc, runtime::MapHolder), none));
     attach(loc, variable, witness, pointerFlags);
     witness = builder.toAddress(loc, variable);
   }
@@ -363,20 +384,22 @@ Value MapEmitter::emitMembers(omp::MapInfoOp parent) {
         builder.call(loc, "__spruce_map_member",
                      {maps, builder.toAddress(loc, owner), inOwner});
     };
-    auto stepOutOf = [&](Value descriptor, std::int64_t pointerFlags) {
-      attach(loc, descriptor, inOwner, builder.getInt(loc, pointerFlags));
+    auto stepOutOf = [&](Value descriptor, Value pointerFlags) {
+      attach(loc, descriptor, inOwner, pointerFlags);
       inOwner = builder.toAddress(loc, descriptor);
     };
 
     if (Value item = getMappedVariable(member);
         isDescriptorAddress(item.getType()))
-      stepOutOf(item, holder | runtime::Listed |
-                          (!withParents && isPointer(item) ? runtime::Remembered
-                                                           : 0));
+      stepOutOf(item,
+                getPointerFlags(member, holder | runtime::Listed |
+                                            (!withParents && isPointer(item)
+                                                 ? runtime::Remembered
+                                                 : 0)));
     SmallVector<Value> path = getDescriptorsOnPath(member);
     for (Value descriptor : ArrayRef(path).drop_back(hasOwnDescriptor)) {
       joinOwner(descriptor);
-      stepOutOf(descriptor, holder);
+      stepOutOf(descriptor, builder.getInt(loc, holder));
     }
     joinOwner(variable);
     inParent = inOwner;
@@ -388,6 +411,6 @@ Value MapEmitter::emit(omp::MapInfoOp map) {
   Value witness = emitMembers(map);
   if (!witness || !map.getPartialMap())
     witness = emitItem(map);
-  attachVariable(map.getLoc(), getMappedVariable(map), witness);
+  attachVariable(map.getLoc(), getMappedVariable(map), witness, map);
   return witness;
 }

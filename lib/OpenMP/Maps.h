@@ -55,7 +55,7 @@ mlir::Value describePosition(ModuleBuilder &builder, mlir::Location loc,
                              llvm::StringRef first, llvm::StringRef second);
 
 /// Emits the calls that add list items to a `runtime::MapList`. Each method
-/// that returns a value returns a witness: an address in the mapped data.
+/// that returns a value returns a witness, which stands for the mapped data.
 class MapEmitter {
 public:
   /// In a construct.
@@ -91,6 +91,7 @@ private:
   mlir::Value describe(mlir::Location loc, mlir::Value variable);
   mlir::Value getSection(mlir::omp::MapInfoOp map, mlir::Value variable);
   mlir::Value getFlags(mlir::omp::MapInfoOp map);
+  mlir::Value getPointerFlags(mlir::omp::MapInfoOp map, std::int64_t others);
   mlir::func::FuncOp getMapper(mlir::omp::MapInfoOp map);
   mlir::Value emitItem(mlir::Location loc, mlir::Value variable,
                        mlir::Value section, mlir::Value flags,
@@ -100,7 +101,7 @@ private:
   void attach(mlir::Location loc, mlir::Value descriptor, mlir::Value witness,
               mlir::Value pointerFlags);
   void attachVariable(mlir::Location loc, mlir::Value variable,
-                      mlir::Value witness);
+                      mlir::Value witness, mlir::omp::MapInfoOp map);
 
   ModuleBuilder &builder;
   Mappers &mappers;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Libomptarget.h"
+#include "Table.h"
 #include "Transfers.h"
 
 #include <omp.h>
@@ -70,8 +71,7 @@ void __spruce_map_member(MapList *maps, char *owner, char *member) {
 }
 
 void __spruce_map_argument(MapList *maps, char **argument, char *witness) {
-  if (*argument && witness)
-    maps->arguments.push_back({argument, witness});
+  maps->addArgument(argument, witness);
 }
 
 void __spruce_launch_size(MapList *maps, std::int64_t teams,
@@ -141,6 +141,22 @@ void __spruce_target(MapList *maps, Kernel kernel) {
   else
     launch(*maps, kernel);
   __spruce_data_end(maps);
+}
+
+// libomptarget does not know of strided sections. The linker sends a program's
+// questions here.
+extern "C" void *__wrap_omp_get_mapped_ptr(void *address, int device) {
+  if (!address || device < 0 || device >= omp_get_num_devices())
+    return __real_omp_get_mapped_ptr(address, device);
+  Table &table = Table::get(device);
+  std::lock_guard lock(table.mutex);
+  char *byte = static_cast<char *>(address);
+  std::optional<std::intptr_t> shift = table.findShift(Range{byte, byte + 1});
+  return shift ? byte + *shift : nullptr;
+}
+
+extern "C" int __wrap_omp_target_is_present(void *address, int device) {
+  return __wrap_omp_get_mapped_ptr(address, device) != nullptr;
 }
 
 } // namespace spruce::runtime

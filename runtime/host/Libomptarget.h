@@ -12,6 +12,7 @@
 #define SPRUCE_RUNTIME_HOST_LIBOMPTARGET_H
 
 #include <cstdint>
+#include <vector>
 
 namespace spruce::runtime {
 
@@ -38,7 +39,6 @@ enum InternalMapFlag : std::int64_t {
   KernelParameter = 0x20,
   ReturnAddress = 0x40,
   Literal = 0x100,
-  Attach = 0x4000,
 };
 
 /// A member names its parent's position, from one, in the top 16 bits.
@@ -55,7 +55,38 @@ DataRoutine __tgt_target_data_begin_mapper, __tgt_target_data_end_mapper,
 int __tgt_target_kernel(SourcePosition *where, std::int64_t device,
                         std::int32_t teams, std::int32_t threadLimit,
                         void *hostTwin, KernelArguments *arguments);
+/// libomptarget's own routine, which the linker hides from the program.
+void *__real_omp_get_mapped_ptr(const void *address, int device);
 }
+
+/// The arguments of one call of a DataRoutine.
+class Batch {
+public:
+  void add(char *base, char *begin, std::int64_t size, std::int64_t flag,
+           const char *name) {
+    bases.push_back(base);
+    begins.push_back(begin);
+    sizes.push_back(size);
+    flags.push_back(flag);
+    names.push_back(name);
+  }
+
+  void submit(DataRoutine *routine, std::int64_t device, const char *where) {
+    SourcePosition position = {{}, where};
+    if (size() != 0)
+      routine(&position, device, size(), bases.data(), begins.data(),
+              sizes.data(), flags.data(), names.data(), nullptr);
+  }
+
+  std::int64_t size() const { return bases.size(); }
+  /// After ReturnAddress, the device's address.
+  char *getBase(std::int64_t i) const { return static_cast<char *>(bases[i]); }
+
+private:
+  std::vector<void *> bases, begins;
+  std::vector<std::int64_t> sizes, flags;
+  std::vector<const char *> names;
+};
 
 } // namespace spruce::runtime
 

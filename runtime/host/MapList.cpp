@@ -6,74 +6,7 @@
 
 #include "MapList.h"
 
-#include <flang/ISO_Fortran_binding.h>
-
-#include <algorithm>
-
 using namespace spruce::runtime;
-
-namespace {
-/// An array section, as runs of adjacent bytes.
-class Section {
-public:
-  Section(const CFI_cdesc_t &array, const std::int64_t *positions)
-      : first(static_cast<char *>(array.base_addr)), runSize(array.elem_len) {
-    for (int i = 0; i < array.rank; ++i) {
-      std::int64_t start = positions ? positions[2 * i] : 0;
-      // The last extent of an assumed-size array is -1.
-      std::int64_t count =
-          positions ? positions[2 * i + 1] - start + 1 : array.dim[i].extent;
-      std::int64_t stride = array.dim[i].sm;
-      first += start * stride;
-      if (count <= 0) {
-        runSize = 0;
-      } else if (count > 1) {
-        if (stride < 0) {
-          first += (count - 1) * stride;
-          stride = -stride;
-        }
-        if (rank == 0 && stride == runSize)
-          runSize *= count;
-        else
-          dimensions[rank++] = {count, stride};
-      }
-    }
-  }
-
-  bool isEmpty() const { return runSize == 0; }
-  bool isContiguous() const { return rank == 0; }
-
-  Range getHull() const {
-    char *end = first + runSize;
-    for (int i = 0; i < rank; ++i)
-      end += (dimensions[i].count - 1) * dimensions[i].stride;
-    return {first, end};
-  }
-
-  template <typename Visit>
-  void forEachRun(Visit visit) const {
-    forEachRun(first, rank, visit);
-  }
-
-private:
-  template <typename Visit>
-  void forEachRun(char *start, int depth, Visit visit) const {
-    if (depth == 0)
-      return visit(Range{start, start + runSize});
-    const Dimension &dimension = dimensions[depth - 1];
-    for (std::int64_t i = 0; i < dimension.count; ++i)
-      forEachRun(start + i * dimension.stride, depth - 1, visit);
-  }
-
-  struct Dimension {
-    std::int64_t count, stride;
-  };
-  char *first;
-  std::int64_t runSize;
-  int rank = 0;
-  Dimension dimensions[CFI_MAX_RANK];
-};
-} // namespace
 
 static bool reachesBounds(const CFI_cdesc_t &array,
                           const std::int64_t *positions) {
@@ -99,31 +32,43 @@ char *MapList::addItem(const void *descriptor, const std::int64_t *positions,
   if (!name)
     name = currentName;
 
-  Range hull = section.getHull();
   if (flags & LookUp)
-    return hull.begin;
+    return makeWitness(section);
+  Range hull = section.getHull();
+  char *witness = section.isContiguous() ? hull.begin : makeWitness(section);
+  Piece piece = {hull, flags, name,
+                 flags & From ? getTypeWithPointers(*array) : nullptr,
+                 static_cast<std::int64_t>(array->elem_len)};
   if (mapper) {
     if (array->attribute == CFI_attribute_pointer &&
         !pointerTargets.emplace(hull.begin, hull.end, mapper, flags).second)
-      return hull.begin;
-    pieces.push_back({hull, flags & ~(To | From), name});
-    auto size = static_cast<std::int64_t>(array->elem_len);
-    section.forEachRun([&](Range run) {
-      unvisited.push_back({run, size, flags, mapper, name});
+      return witness;
+    piece.flags &= ~(To | From);
+    section.findRun(hull, [&](Range run) {
+      unvisited.push_back({run, piece.elementSize, flags, mapper, name});
+      return false;
     });
-    return hull.begin;
   }
+  if (section.isContiguous()) {
+    pieces.push_back(piece);
+  } else {
+    stridedBlocks.push_back({section, Implicit, name});
+    addToBlock(stridedBlocks.back(), piece, section);
+  }
+  return witness;
+}
 
-  // The gaps of a strided section may fill fresh device memory, but must never
-  // overwrite anything.
-  std::int64_t byRun = 0;
-  if (!section.isContiguous())
-    byRun = flags & Always || construct == Construct::Update ? To | From : From;
-  pieces.push_back({hull, flags & ~byRun, name});
-  if (flags & byRun)
-    section.forEachRun(
-        [&](Range run) { pieces.push_back({run, flags, name}); });
-  return hull.begin;
+char *MapList::makeWitness(const Section &bytes) {
+  auto description = std::make_unique<Section>(bytes);
+  auto *witness = reinterpret_cast<char *>(description.get());
+  witnesses[witness] = std::move(description);
+  return witness;
+}
+
+Section MapList::getWitnessed(char *witness) const {
+  if (auto found = witnesses.find(witness); found != witnesses.end())
+    return *found->second;
+  return Range{witness, witness ? witness + 1 : witness};
 }
 
 void MapList::addBytes(Range range, std::int64_t flags) {
@@ -138,7 +83,6 @@ void MapList::addHolder(Range holder) {
 
 void MapList::addComponent(Range descriptor, std::int64_t flags,
                            Mapper mapper) {
-  allocatables.push_back(descriptor);
   if (listedHolders.count(descriptor.begin))
     return;
   size_t before = pieces.size();
@@ -146,8 +90,7 @@ void MapList::addComponent(Range descriptor, std::int64_t flags,
   // Attaching sends the descriptor. Without data, it must go even under ALLOC.
   if (pieces.size() == before)
     addHolder(descriptor);
-  else
-    attachments.push_back({descriptor, witness, /*remembered=*/false});
+  attachments.push_back({descriptor, getWitnessed(witness), 0});
 }
 
 void MapList::addPointer(Range holder, char *witness,
@@ -156,16 +99,20 @@ void MapList::addPointer(Range holder, char *witness,
     addHolder(holder);
   if (pointerFlags & Listed)
     listedHolders.insert(holder.begin);
-  if (witness)
-    attachments.push_back({holder, witness, (pointerFlags & Remembered) != 0});
+  attachments.push_back({holder, getWitnessed(witness), pointerFlags});
 }
 
 void MapList::addMember(char *owner, char *member) {
   if (!owner || !member || construct == Construct::Update)
     return;
-  Range &span =
-      membersByOwner.try_emplace(owner, Range{member, member}).first->second;
-  span = {std::min(span.begin, member), std::max(span.end, member + 1)};
+  Range hull = getWitnessed(member).getHull();
+  Range &span = membersByOwner.try_emplace(owner, hull).first->second;
+  span = {std::min(span.begin, hull.begin), std::max(span.end, hull.end)};
+}
+
+void MapList::addArgument(char **address, char *witness) {
+  if (*address && witness)
+    arguments.push_back({address, getWitnessed(witness)});
 }
 
 /// `range` starts no earlier than any range in `ranges`.
@@ -174,6 +121,24 @@ static void unite(std::vector<Range> &ranges, Range range) {
     ranges.back().end = std::max(ranges.back().end, range.end);
   else
     ranges.push_back(range);
+}
+
+void MapList::addToBlock(Block &block, const Piece &piece,
+                         const Section &bytes) const {
+  block.flags |= piece.flags & (Delete | Close | Present | Hold);
+  if (!(piece.flags & Implicit))
+    block.flags &= ~Implicit;
+  if (!block.name)
+    block.name = piece.name;
+  bool always = piece.flags & Always || construct == Construct::Update;
+  if (piece.flags & To)
+    unite(always ? block.alwaysTo : block.to, piece.range);
+  if (piece.flags & From)
+    unite(always ? block.alwaysFrom : block.from, piece.range);
+  if (piece.flags & From && !(piece.flags & Unchanged) && !always)
+    unite(block.changed, piece.range);
+  if (piece.type)
+    block.records.push_back({bytes, piece.elementSize, piece.type});
 }
 
 void MapList::finish() {
@@ -191,22 +156,14 @@ void MapList::finish() {
   std::sort(pieces.begin(), pieces.end(), [](const Piece &a, const Piece &b) {
     return a.range.begin < b.range.begin;
   });
+  Range merged = {};
   for (const Piece &piece : pieces) {
-    if (blocks.empty() || blocks.back().range.end <= piece.range.begin)
-      blocks.push_back({piece.range, Implicit, nullptr, {}, {}, {}, {}, {}});
-    Block &block = blocks.back();
-    block.range.end = std::max(block.range.end, piece.range.end);
-    block.flags |= piece.flags & (Delete | Close | Present | Hold);
-    if (!(piece.flags & Implicit))
-      block.flags &= ~Implicit;
-    if (!block.name)
-      block.name = piece.name;
-    bool always = piece.flags & Always || construct == Construct::Update;
-    if (piece.flags & To)
-      unite(always ? block.alwaysTo : block.to, piece.range);
-    if (piece.flags & From)
-      unite(always ? block.alwaysFrom : block.from, piece.range);
-    if (piece.flags & From && !(piece.flags & Unchanged) && !always)
-      unite(block.changed, piece.range);
+    if (merged.end <= piece.range.begin) {
+      merged = piece.range;
+      blocks.push_back({merged, Implicit, nullptr});
+    }
+    merged.end = std::max(merged.end, piece.range.end);
+    blocks.back().bytes = merged;
+    addToBlock(blocks.back(), piece, piece.range);
   }
 }

@@ -7,51 +7,55 @@
 #ifndef SPRUCE_RUNTIME_HOST_MAPLIST_H
 #define SPRUCE_RUNTIME_HOST_MAPLIST_H
 
+#include "Layout.h"
 #include "spruce/Runtime/Offload.h"
 
+#include <memory>
 #include <set>
 #include <tuple>
 #include <unordered_map>
 #include <unordered_set>
-#include <vector>
 
 namespace spruce::runtime {
 
-struct Range {
-  char *begin, *end;
-  std::int64_t size() const { return end - begin; }
-  bool operator==(const Range &other) const {
-    return begin == other.begin && end == other.end;
-  }
+/// Objects of a type that has allocatable or pointer components.
+struct Records {
+  Section bytes;
+  std::int64_t size;
+  const DerivedType *type;
 };
 
-/// One allocation on the device, and which parts of it are copied.
+/// Overlapping list items without gaps, or else one item with a stride.
 struct Block {
-  Range range;
+  Section bytes;
   /// Without To, From and Always.
   std::int64_t flags;
   const char *name;
-  std::vector<Range> to, from, alwaysTo, alwaysFrom;
+  /// Those of `bytes` that lie in these ranges are copied.
+  std::vector<Range> to = {}, from = {}, alwaysTo = {}, alwaysFrom = {};
   /// `from`, less what is Unchanged.
-  std::vector<Range> changed;
+  std::vector<Range> changed = {};
+  /// The records that may be copied back.
+  std::vector<Records> records = {};
   /// The device address less the host address, once the block is mapped.
   std::intptr_t shift = 0;
 };
 
-/// A pointer or descriptor, and an address in the data that it leads to.
+/// A pointer or descriptor, and some of the data that it leads to.
 struct Attachment {
   Range holder;
-  char *witness;
-  bool remembered;
+  /// Empty if it leads nowhere.
+  Section target;
+  std::int64_t pointerFlags;
 };
 
 struct Argument {
   char **address;
-  char *witness;
+  Section target;
 };
 
 /// Collects list items in any order, overlapping or not, and reduces them to
-/// disjoint blocks. It knows nothing of devices.
+/// blocks. It knows nothing of devices.
 class MapList {
 public:
   MapList(Construct construct, std::int64_t device, const char *where)
@@ -63,8 +67,9 @@ public:
   void addComponent(Range descriptor, std::int64_t flags, Mapper mapper);
   void addPointer(Range holder, char *witness, std::int64_t pointerFlags);
   void addMember(char *owner, char *member);
+  void addArgument(char **address, char *witness);
 
-  /// Runs the mappers, and fills `blocks` in order of address.
+  /// Runs the mappers, and fills `blocks`.
   void finish();
 
   const Construct construct;
@@ -74,16 +79,20 @@ public:
   std::int64_t teams = 0, threads = 0, iterations = 0;
   std::vector<std::int64_t> words;
   std::vector<Argument> arguments;
+  /// Disjoint, without gaps, and in order of address.
   std::vector<Block> blocks;
+  /// These may overlap any other.
+  std::vector<Block> stridedBlocks;
   std::vector<Attachment> attachments;
-  /// The descriptors of allocatable components.
-  std::vector<Range> allocatables;
 
 private:
   struct Piece {
     Range range;
     std::int64_t flags;
     const char *name;
+    /// The dynamic type, if it has pointers to be kept from a copy back.
+    const DerivedType *type = nullptr;
+    std::int64_t elementSize = 0;
   };
 
   /// Adjacent objects on which a mapper has yet to run. A work list, unlike
@@ -97,9 +106,15 @@ private:
   };
 
   void addHolder(Range holder);
+  void addToBlock(Block &block, const Piece &piece, const Section &bytes) const;
+  char *makeWitness(const Section &bytes);
+  Section getWitnessed(char *witness) const;
 
   std::vector<Piece> pieces;
   std::vector<Objects> unvisited;
+  /// No address in a strided section tells it from one that crosses it there,
+  /// so its witness is the address of its description.
+  std::unordered_map<char *, std::unique_ptr<Section>> witnesses;
   std::unordered_map<char *, Range> membersByOwner;
   std::unordered_set<char *> listedHolders;
   /// A user's mapper may follow pointers round a cycle.

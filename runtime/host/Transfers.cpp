@@ -4,124 +4,20 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// libomptarget keeps the table of mapped data and its reference counts. It is
-// given disjoint blocks, and never a mapper.
+// libomptarget allocates what it lists, and counts its references too. It is
+// given neither a mapper nor a pointer to attach.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Transfers.h"
-#include "Libomptarget.h"
+#include "Copier.h"
+#include "Pointers.h"
 
-#include <omp.h>
-
-#include <algorithm>
 #include <atomic>
-#include <cstring>
-#include <map>
-#include <mutex>
+#include <deque>
 
 using namespace spruce::runtime;
-
-namespace {
-/// The arguments of one call to libomptarget.
-class Batch {
-public:
-  void add(char *base, char *begin, std::int64_t size, std::int64_t flag,
-           const char *name) {
-    bases.push_back(base);
-    begins.push_back(begin);
-    sizes.push_back(size);
-    flags.push_back(flag);
-    names.push_back(name);
-  }
-
-  void submit(DataRoutine *routine, const MapList &maps) {
-    SourcePosition where = {{}, maps.where};
-    if (size() != 0)
-      routine(&where, maps.device, size(), bases.data(), begins.data(),
-              sizes.data(), flags.data(), names.data(), nullptr);
-  }
-
-  std::int64_t size() const { return bases.size(); }
-  char *getBase(std::int64_t i) const { return static_cast<char *>(bases[i]); }
-
-private:
-  std::vector<void *> bases, begins;
-  std::vector<std::int64_t> sizes, flags;
-  std::vector<const char *> names;
-};
-
-/// Pointer components whose targets were mapped before their parents.
-class RememberedPointers {
-public:
-  /// Never destroyed: a construct may run while the program exits.
-  static RememberedPointers &get() {
-    static auto *instance = new RememberedPointers;
-    return *instance;
-  }
-
-  void remember(const Attachment &attachment) {
-    std::lock_guard lock(mutex);
-    byHolder[attachment.holder.begin] = {attachment,
-                                         getTarget(attachment.holder.begin)};
-  }
-
-  void forget(const Attachment &attachment) {
-    std::lock_guard lock(mutex);
-    byHolder.erase(attachment.holder.begin);
-  }
-
-  /// Finds those that lie in `blocks` and have not been reassociated.
-  std::vector<Attachment> findIn(const std::vector<Block> &blocks) {
-    std::lock_guard lock(mutex);
-    std::vector<Attachment> found;
-    for (const Block &block : blocks)
-      for (auto it = byHolder.lower_bound(block.range.begin);
-           it != byHolder.end() &&
-           it->second.attachment.holder.end <= block.range.end;
-           ++it)
-        if (getTarget(it->first) == it->second.target)
-          found.push_back(it->second.attachment);
-    return found;
-  }
-
-private:
-  static char *getTarget(char *holder) {
-    return *reinterpret_cast<char **>(holder);
-  }
-
-  struct Entry {
-    Attachment attachment;
-    char *target;
-  };
-  std::mutex mutex;
-  std::map<char *, Entry> byHolder;
-};
-
-/// Keeps a copy from the device from changing the host's allocatables.
-/// libomptarget puts back a descriptor as it was when first attached, which is
-/// stale if the host has since deallocated it.
-class AllocationGuard {
-public:
-  explicit AllocationGuard(const MapList &maps) : maps(maps) {
-    for (Range descriptor : maps.allocatables)
-      saved.insert(saved.end(), descriptor.begin, descriptor.end);
-  }
-
-  ~AllocationGuard() {
-    const char *next = saved.data();
-    for (Range descriptor : maps.allocatables) {
-      if (std::memcmp(descriptor.begin, next, descriptor.size()) != 0)
-        std::memcpy(descriptor.begin, next, descriptor.size());
-      next += descriptor.size();
-    }
-  }
-
-private:
-  const MapList &maps;
-  std::vector<char> saved;
-};
-} // namespace
+using Kind = Mapping::Kind;
 
 /// Whether no other thread has mapped anything so far. One that has may have
 /// changed data to which this one holds the last reference.
@@ -131,112 +27,353 @@ static bool isOnlyThread() {
   return threads == 1;
 }
 
-/// libomptarget keeps a block's alignment relative to its base.
-static char *getAlignedBase(const Block &block) {
-  return block.range.begin -
-         reinterpret_cast<std::uintptr_t>(block.range.begin) % 16;
-}
+namespace {
+/// One of a block's lists of what to copy.
+using Parts = std::vector<Range> Block::*;
 
-/// Raises or lowers the reference count of each block. Where that creates or
-/// removes it, copies its parts that go in `direction`.
-static void countReferences(MapList &maps, MapFlag direction) {
-  constexpr std::int64_t lastParent = 0x7ffe;
-  bool entering = direction == To;
-  auto leaving = isOnlyThread() ? &Block::changed : &Block::from;
-  for (auto next = maps.blocks.begin(); next != maps.blocks.end();) {
-    Batch batch;
-    std::vector<std::pair<Block *, std::int64_t>> positions;
-    for (; next != maps.blocks.end() && batch.size() <= lastParent; ++next) {
-      Block &block = *next;
-      const std::vector<Range> &parts = entering ? block.to : block.*leaving;
-      char *base = getAlignedBase(block);
-      bool whole = parts.size() == 1 && parts.front() == block.range;
-      std::int64_t flags =
-          entering ? (block.flags & ~Delete) | ReturnAddress : block.flags;
-      // PRESENT is checked on entry to a region only.
-      if (!entering && maps.construct != Construct::Exit)
-        flags &= ~Present;
-      positions.emplace_back(&block, batch.size());
-      // Only a block that has a member is padded.
-      bool padded = entering && base != block.range.begin;
-      batch.add(base, block.range.begin, block.range.size(),
-                whole ? flags | direction : flags, block.name);
-      std::int64_t member = batch.size() << memberOfShift |
-                            (block.flags & (Implicit | Delete | Hold));
-      if (!whole)
-        for (Range part : parts)
-          batch.add(base, part.begin, part.size(), member | direction,
-                    block.name);
-      if (padded && (whole || parts.empty()))
-        batch.add(base, block.range.begin, block.range.size(), member,
-                  block.name);
-    }
-    batch.submit(entering ? __tgt_target_data_begin_mapper
-                          : __tgt_target_data_end_mapper,
-                 maps);
-    for (auto [block, position] : positions)
-      block->shift = batch.getBase(position) - getAlignedBase(*block);
-  }
-}
-
-/// ALWAYS is done as an update because only that keeps pointers attached.
-static void copyAlways(const MapList &maps, MapFlag direction) {
-  Batch batch;
-  for (const Block &block : maps.blocks)
-    for (Range part : direction == To ? block.alwaysTo : block.alwaysFrom)
-      batch.add(part.begin, part.begin, part.size(),
-                direction | (block.flags & Present), block.name);
-  batch.submit(__tgt_target_data_update_mapper, maps);
-}
-
-/// libomptarget skips a pointer that is not mapped, or is already attached.
-static void attach(const MapList &maps) {
-  RememberedPointers &remembered = RememberedPointers::get();
-  Batch batch;
-  auto add = [&](const Attachment &attachment) {
-    batch.add(attachment.holder.begin, attachment.witness,
-              attachment.holder.size(), Attach | std::int64_t{Always}, nullptr);
+/// The blocks of a construct that one mapping holds, whole or in part. They
+/// count as one reference.
+struct Use {
+  struct Member {
+    Block *block;
+    /// The block's bytes, or the mapping's if it holds only a part.
+    const Section *bytes;
   };
-  for (const Attachment &attachment : remembered.findIn(maps.blocks))
-    add(attachment);
-  for (const Attachment &attachment : maps.attachments) {
-    add(attachment);
-    if (attachment.remembered)
-      remembered.remember(attachment);
-  }
-  batch.submit(__tgt_target_data_begin_mapper, maps);
-}
 
-static std::intptr_t getShift(const MapList &maps, char *witness) {
-  auto block = std::partition_point(
-      maps.blocks.begin(), maps.blocks.end(),
-      [&](const Block &candidate) { return candidate.range.end <= witness; });
-  if (block != maps.blocks.end() && block->range.begin <= witness)
-    return block->shift;
-  auto *mapped = static_cast<char *>(omp_get_mapped_ptr(witness, maps.device));
-  return mapped ? mapped - witness : 0;
-}
+  Mapping *mapping;
+  std::vector<Member> members = {};
+  std::int64_t flags = 0;
+  bool isNew = false;
+
+  const char *getName() const { return members.front().block->name; }
+
+  void addRuns(Parts parts, std::vector<Range> &runs) const {
+    for (Member member : members)
+      for (Range part : member.block->*parts)
+        member.bytes->addRuns(part, runs);
+  }
+
+  std::vector<Range> getRuns(Parts parts) const {
+    std::vector<Range> runs;
+    addRuns(parts, runs);
+    return runs;
+  }
+};
+
+/// The entry to a construct, the exit from it, or an update.
+class Step {
+public:
+  Step(MapList &maps, bool isEntry)
+      : maps(maps), table(Table::get(maps.device)), lock(table.mutex),
+        isEntry(isEntry), mayCopyOnlyChanges(isOnlyThread()) {
+    std::vector<Block *> order;
+    for (std::vector<Block> *blocks : {&maps.blocks, &maps.stridedBlocks})
+      for (Block &block : *blocks)
+        order.push_back(&block);
+    // A block must find the one that holds it in the table.
+    auto getRank = [](Block *block) {
+      return std::pair(-block->bytes.getHull().size(),
+                       block->bytes.getStride());
+    };
+    if (!maps.stridedBlocks.empty())
+      std::sort(order.begin(), order.end(),
+                [&](Block *a, Block *b) { return getRank(a) < getRank(b); });
+    for (Block *block : order)
+      resolve(*block);
+  }
+
+  void enter() {
+    std::unordered_set<Mapping *> fresh = allocate();
+    {
+      Copier copier(table.device, maps.where);
+      for (const Use &use : uses) {
+        std::vector<Range> runs;
+        if (use.isNew)
+          runs = dropHeldByOthers(use, use.getRuns(&Block::to));
+        use.addRuns(&Block::alwaysTo, runs);
+        copyIn(copier, use, std::move(runs), fresh.count(use.mapping));
+      }
+    }
+    // A block in several mappings is reached through the first.
+    for (auto use = uses.rbegin(); use != uses.rend(); ++use) {
+      ++(use->flags & Hold ? use->mapping->holds : use->mapping->references);
+      for (Use::Member member : use->members)
+        member.block->shift = use->mapping->shift;
+    }
+    translatePointers(table, maps);
+  }
+
+  void leave() {
+    for (const Use &use : uses) {
+      std::int64_t &count =
+          use.flags & Hold ? use.mapping->holds : use.mapping->references;
+      count = use.flags & Delete ? 0 : std::max<std::int64_t>(count - 1, 0);
+    }
+    {
+      Copier copier(table.device, maps.where);
+      for (const Use &use : uses) {
+        std::vector<Range> runs;
+        if (isLast(use))
+          runs = dropHeldByOthers(
+              use,
+              use.getRuns(mayCopyOnlyChanges ? &Block::changed : &Block::from));
+        use.addRuns(&Block::alwaysFrom, runs);
+        copyOut(copier, use, std::move(runs));
+      }
+    }
+    countInLibomptarget();
+    for (const Use &use : uses)
+      if (isLast(use))
+        table.remove(*use.mapping);
+    forgetPointers(table, maps);
+  }
+
+  void update() {
+    Batch missing;
+    for (const Use &use : uses)
+      if (Range hull = use.mapping->bytes.getHull();
+          use.flags & Present && !isPresent(use))
+        missing.add(hull.begin, hull.begin, hull.size(), Present,
+                    use.getName());
+    // libomptarget stops the program with its usual message.
+    missing.submit(__tgt_target_data_update_mapper, table.device, maps.where);
+    Copier copier(table.device, maps.where);
+    for (const Use &use : uses) {
+      copyIn(copier, use, use.getRuns(&Block::alwaysTo), /*isFresh=*/false);
+      copyOut(copier, use, use.getRuns(&Block::alwaysFrom));
+    }
+  }
+
+private:
+  Use &addUse(Mapping &mapping, Block &block, bool holdsAll) {
+    auto [known, isFirst] = positions.try_emplace(&mapping, uses.size());
+    if (isFirst)
+      uses.push_back({&mapping});
+    Use &use = uses[known->second];
+    use.members.push_back({&block, holdsAll ? &block.bytes : &mapping.bytes});
+    use.flags |= block.flags;
+    return use;
+  }
+
+  /// Finds the mappings of `block`. On entry, adds one if there is none.
+  void resolve(Block &block) {
+    const Section &bytes = block.bytes;
+    Mapping *whole = table.findWhole(bytes);
+    for (Mapping *mapping : foreignHulls)
+      if (!whole && mapping->bytes.contains(bytes))
+        whole = mapping;
+    if (whole) {
+      addUse(*whole, block, /*holdsAll=*/true);
+      return;
+    }
+
+    // An implicit map of what is partly present means that part. A clause
+    // cannot extend an entry of libomptarget's, but may cover strided sections.
+    bool isPartial = false;
+    for (Mapping *part : table.findParts(bytes))
+      if (block.flags & Implicit || maps.construct == Construct::Update ||
+          (!isEntry && part->kind == Kind::Unlisted)) {
+        addUse(*part, block, /*holdsAll=*/false);
+        isPartial = true;
+      }
+    if (isPartial)
+      return;
+
+    Range hull = bytes.getHull();
+    auto isListed = [&](char *byte) {
+      return table.askLibomptarget({byte, byte + 1}).has_value();
+    };
+    bool isForeign =
+        bytes.isContiguous()
+            ? isListed(hull.begin) || isListed(hull.end - 1)
+            : table.askLibomptarget(hull) || table.sharesMemory(maps.where);
+    if (isEntry && !isForeign && !(block.flags & Present)) {
+      bool isUnlisted = !bytes.isContiguous() || crossesStrided(bytes);
+      addUse(table.add(bytes, isUnlisted ? Kind::Unlisted : Kind::Mirrored),
+             block, /*holdsAll=*/true)
+          .isNew = true;
+    } else if (isForeign || block.flags & Present) {
+      Mapping &mapping = addForeign(hull);
+      if (!bytes.isContiguous())
+        foreignHulls.push_back(&mapping);
+      addUse(mapping, block, /*holdsAll=*/true);
+    }
+  }
+
+  /// Whether `bytes` must share memory with a strided section.
+  bool crossesStrided(const Section &bytes) {
+    return !table.findUnlistedOverlapping(bytes).empty() ||
+           std::any_of(maps.stridedBlocks.begin(), maps.stridedBlocks.end(),
+                       [&](const Block &strided) {
+                         return strided.bytes.overlaps(bytes) &&
+                                !bytes.contains(strided.bytes);
+                       });
+  }
+
+  Mapping &addForeign(Range range) {
+    foreign.push_back({range, Kind::Foreign});
+    foreign.back().shift = table.askLibomptarget(range).value_or(0);
+    return foreign.back();
+  }
+
+  bool isPresent(const Use &use) const {
+    return use.mapping->kind != Kind::Foreign ||
+           table.askLibomptarget(use.mapping->bytes.getHull());
+  }
+
+  static bool isLast(const Use &use) {
+    return use.mapping->kind != Kind::Foreign && !use.mapping->isReferenced();
+  }
+
+  /// Gives all mappings their shifts. Returns those in new memory.
+  std::unordered_set<Mapping *> allocate() {
+    countInLibomptarget();
+    std::unordered_set<Mapping *> fresh;
+    std::vector<Mapping *> unlisted;
+    for (Use &use : uses) {
+      Mapping &mapping = *use.mapping;
+      if (!use.isNew)
+        continue;
+      Range hull = mapping.bytes.getHull();
+      if (mapping.kind == Kind::Unlisted) {
+        unlisted.push_back(&mapping);
+      } else if (table.askLibomptarget({hull.begin, hull.begin + 1})) {
+        fresh.insert(&mapping);
+      } else {
+        // libomptarget used the host's memory, or an entry for a part.
+        use.mapping = &addForeign(hull);
+        use.mapping->shift = mapping.shift;
+        use.isNew = false;
+        for (Use::Member &member : use.members)
+          member.bytes = &member.block->bytes;
+        table.remove(mapping);
+      }
+    }
+    for (Mapping *mapping : table.allocate(std::move(unlisted)))
+      fresh.insert(mapping);
+    return fresh;
+  }
+
+  /// Raises or lowers libomptarget's count of each mapping that it lists.
+  void countInLibomptarget() {
+    constexpr std::int64_t lastParent = 0x7ffe;
+    for (auto next = uses.begin(); next != uses.end();) {
+      Batch batch;
+      std::vector<std::pair<Mapping *, std::int64_t>> parents;
+      for (; next != uses.end() && batch.size() <= lastParent; ++next)
+        if (next->mapping->kind != Kind::Unlisted) {
+          parents.emplace_back(next->mapping, batch.size());
+          addToBatch(*next, batch);
+        }
+      batch.submit(isEntry ? __tgt_target_data_begin_mapper
+                           : __tgt_target_data_end_mapper,
+                   table.device, maps.where);
+      if (isEntry)
+        for (auto [mapping, position] : parents)
+          mapping->shift = batch.getBase(position) - getAlignedBase(*mapping);
+    }
+  }
+
+  /// libomptarget keeps an entry's alignment relative to its base.
+  static char *getAlignedBase(const Mapping &mapping) {
+    char *begin = mapping.bytes.getHull().begin;
+    return begin - reinterpret_cast<std::uintptr_t>(begin) % 16;
+  }
+
+  void addToBatch(const Use &use, Batch &batch) const {
+    Range hull = use.mapping->bytes.getHull();
+    char *base = getAlignedBase(*use.mapping);
+    std::int64_t flags = use.flags;
+    if (isEntry)
+      flags = (flags & ~Delete) | ReturnAddress;
+    // PRESENT is checked on entry to a region only.
+    else if (maps.construct != Construct::Exit)
+      flags &= ~Present;
+    batch.add(base, hull.begin, hull.size(), flags, use.getName());
+
+    std::int64_t member =
+        batch.size() << memberOfShift | (flags & (Implicit | Delete | Hold));
+    // Only an entry that has a member is padded.
+    if (use.isNew && base != hull.begin)
+      batch.add(base, hull.begin, hull.size(), member, use.getName());
+    // Only libomptarget knows whether this reference is the last.
+    if (use.mapping->kind == Kind::Foreign && maps.construct == Construct::Exit)
+      for (Range run : dropPointers(use, use.getRuns(&Block::from)))
+        batch.add(base, run.begin, run.size(), member | From, use.getName());
+  }
+
+  /// Bytes that another mapping holds in the same memory do not come or go.
+  std::vector<Range> dropHeldByOthers(const Use &use, std::vector<Range> runs) {
+    const Mapping &mapping = *use.mapping;
+    if (mapping.kind != Kind::Unlisted || runs.empty())
+      return runs;
+    std::vector<Range> held;
+    for (Mapping *other : table.findUnlistedOverlapping(mapping.bytes))
+      if (other->isReferenced() && other->memory == mapping.memory)
+        other->bytes.addRuns(mapping.bytes.getHull(), held);
+    return subtract(std::move(runs), std::move(held));
+  }
+
+  /// A copy back leaves alone all of the host's allocatables and pointers.
+  std::vector<Range> dropPointers(const Use &use,
+                                  std::vector<Range> runs) const {
+    if (runs.empty())
+      return runs;
+    std::vector<Range> pointers, inFirst;
+    addAttached(table, use.mapping->bytes.getHull(), pointers);
+    for (Use::Member member : use.members)
+      for (const Records &records : member.block->records) {
+        Range hull = records.bytes.getHull();
+        inFirst.clear();
+        addPointers(*records.type, hull.begin, inFirst);
+        records.bytes.findRun(hull, [&](Range run) {
+          for (char *object = run.begin; object < run.end;
+               object += records.size)
+            for (Range pointer : inFirst)
+              pointers.push_back({object + (pointer.begin - hull.begin),
+                                  object + (pointer.end - hull.begin)});
+          return false;
+        });
+      }
+    return subtract(std::move(runs), std::move(pointers));
+  }
+
+  void copyIn(Copier &copier, const Use &use, std::vector<Range> runs,
+              bool isFresh) const {
+    if (runs.empty() || !isPresent(use))
+      return;
+    std::vector<Range> attached;
+    addAttached(table, use.mapping->bytes.getHull(), attached);
+    copier.copyIn(*use.mapping, subtract(std::move(runs), std::move(attached)),
+                  isFresh, use.getName());
+  }
+
+  void copyOut(Copier &copier, const Use &use, std::vector<Range> runs) const {
+    if (!runs.empty() && isPresent(use))
+      copier.copyOut(*use.mapping, dropPointers(use, std::move(runs)),
+                     use.getName());
+  }
+
+  MapList &maps;
+  Table &table;
+  std::lock_guard<std::mutex> lock;
+  const bool isEntry, mayCopyOnlyChanges;
+  std::vector<Use> uses;
+  std::unordered_map<Mapping *, size_t> positions;
+  std::deque<Mapping> foreign;
+  /// Those of `foreign` that stand for strided blocks.
+  std::vector<Mapping *> foreignHulls;
+};
+} // namespace
 
 void spruce::runtime::enter(MapList &maps) {
-  countReferences(maps, To);
-  copyAlways(maps, To);
-  attach(maps);
-  for (const Argument &argument : maps.arguments)
-    *argument.address += getShift(maps, argument.witness);
+  Step(maps, /*isEntry=*/true).enter();
 }
 
 void spruce::runtime::leave(MapList &maps) {
-  AllocationGuard guard(maps);
-  copyAlways(maps, From);
-  countReferences(maps, From);
-  for (const Attachment &attachment : maps.attachments)
-    if (attachment.remembered &&
-        !omp_target_is_present(attachment.witness, maps.device))
-      RememberedPointers::get().forget(attachment);
+  Step(maps, /*isEntry=*/false).leave();
 }
 
 void spruce::runtime::update(MapList &maps) {
-  AllocationGuard guard(maps);
-  copyAlways(maps, To);
-  copyAlways(maps, From);
+  Step(maps, /*isEntry=*/false).update();
 }

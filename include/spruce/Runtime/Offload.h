@@ -51,6 +51,8 @@ enum PointerFlag : std::int64_t {
   Listed = 0x2,
   /// It is attached whenever a later construct maps its parent.
   Remembered = 0x4,
+  /// The device's copy is set whatever it held, also if the pointer is null.
+  Refreshed = 0x8,
 };
 
 constexpr std::int64_t hostDevice = -1;
@@ -73,8 +75,9 @@ MapList *__spruce_maps_create(Construct construct, std::int64_t device,
 std::int64_t *__spruce_maps_arguments(MapList *maps, std::int64_t count);
 
 /// Maps what `descriptor` describes. `section`, unless null, holds the first
-/// and last position, from zero, in each dimension. Returns a witness: the
-/// lowest address that is mapped, or the base address if there is none.
+/// and last position, from zero, in each dimension. Returns a witness,
+/// which stands for the item in other calls on `maps`. It is null if the
+/// descriptor is absent or has no data. Any mapped address is a witness too.
 char *__spruce_map(MapList *maps, const void *descriptor,
                    const std::int64_t *section, std::int64_t flags,
                    Mapper mapper, const char *name);
