@@ -37,7 +37,8 @@ add_library(SpruceSeam OBJECT
   Seam/OpenMPUtils.cpp
   Seam/ParseTree.cpp
   Seam/PassPipelines.cpp
-  Seam/Prescan.cpp)
+  Seam/Prescan.cpp
+  Seam/TargetClauses.cpp)
 target_link_libraries(SpruceSeam PUBLIC SpruceDriver)
 target_precompile_headers(SpruceSeam REUSE_FROM SprucePrecompiled)
 
@@ -55,6 +56,21 @@ set_source_files_properties(Seam/ParseTree.cpp PROPERTIES
   COMPILE_OPTIONS -O0
   COMPILE_DEFINITIONS "SPRUCE_REWRITE=\"${rewrite}\"")
 target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${rewrite})
+
+foreach(routine
+    COLLAPSE=15processCollapseEN4mlir8LocationERNS0_3pft10EvaluationERNS3_3omp20LoopRelatedClauseOpsERNS8_17CollapseClauseOpsERN4llvm15SmallVectorImplIPKNS_9semantics6SymbolEEE
+    DEFAULT_MAP=17processDefaultMapERNS0_16StatementContextERSt3mapIN4tomp6clause11DefaultmapTINS_8evaluate11DynamicTypeENS1_12IdTyTemplateINS9_4ExprINS9_8SomeTypeEEEEESE_E16VariableCategoryENSG_16ImplicitBehaviorESt4lessISH_ESaISt4pairIKSH_SI_EEE
+    HAS_DEVICE_ADDR=20processHasDeviceAddrERNS0_16StatementContextERN4mlir3omp22HasDeviceAddrClauseOpsERN4llvm15SmallVectorImplIPKNS_9semantics6SymbolEEE
+    IS_DEVICE_PTR=18processIsDevicePtrERNS0_16StatementContextERN4mlir3omp20IsDevicePtrClauseOpsERN4llvm15SmallVectorImplIPKNS_9semantics6SymbolEEE
+    NUM_TEAMS=15processNumTeamsERNS0_16StatementContextERN4mlir3omp17NumTeamsClauseOpsE
+    NUM_THREADS=17processNumThreadsERNS0_16StatementContextERN4mlir3omp19NumThreadsClauseOpsE
+    THREAD_LIMIT=18processThreadLimitERNS0_16StatementContextERN4mlir3omp20ThreadLimitClauseOpsE)
+  string(REGEX REPLACE "=(.*)" "=\"_ZNK7Fortran5lower3omp15ClauseProcessor\\1\"" definition ${routine})
+  string(REGEX REPLACE ".*\"(.*)\"" "\\1" symbol ${definition})
+  set_property(SOURCE Seam/TargetClauses.cpp APPEND PROPERTY COMPILE_DEFINITIONS SPRUCE_${definition})
+  target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${symbol})
+endforeach()
+set_source_files_properties(Seam/TargetClauses.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # Seam/OpenMPUtils.cpp stands in for all of this library.
 foreach(target FortranLower flangFrontendTool FlangOpenMPTransforms)

@@ -1,7 +1,7 @@
 # The routines of runtime/Embedded, as one bitcode file in a C++ array. They are
 # not optimized here, since that depends on the user's target.
 set(embedded ${PROJECT_SOURCE_DIR}/runtime/Embedded)
-set(names Blas Checks Heap Matmul Objects Pool Strings)
+set(names Blas Checks Heap InitialThread Matmul Objects Pool Strings)
 foreach(name ${names})
   add_custom_command(
     OUTPUT ${name}.bc

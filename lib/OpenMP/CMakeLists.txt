@@ -17,8 +17,11 @@ add_spruce_library(SpruceOpenMP
     GPU/LowerForGPU.cpp
     GPU/Reductions.cpp
     HoistMaps.cpp
+    HostValues.cpp
+    ImplicitMaps.cpp
     KeepLoopIndices.cpp
     Kernels.cpp
+    Launch.cpp
     LowerOffload.cpp
     Mappers.cpp
     Maps.cpp

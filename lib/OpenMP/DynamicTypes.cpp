@@ -133,10 +133,9 @@ struct GuardDynamicTypes
     for (Operation *op : collect<Operation *>(getOperation()))
       if (isa<fir::ConvertOp, fir::ReboxOp>(op))
         renewDescriptor(builder, op);
-    if (!isForGPU(getOperation()))
-      for (Operation *op : collect<Operation *>(getOperation()))
-        for (Value object : getComparedObjects(op))
-          guard(builder, op, object);
+    for (Operation *op : collect<Operation *>(getOperation()))
+      for (Value object : getComparedObjects(op))
+        guard(builder, op, object);
   }
 
   static void guard(ModuleBuilder &builder, Operation *op, Value object) {
@@ -150,9 +149,14 @@ struct GuardDynamicTypes
     auto place = loc->findInstanceOf<FileLineColLoc>();
     Value table = fir::BoxTypeDescOp::create(
         builder, loc, fir::TypeDescType::get(builder.getNoneType()), object);
+    table = builder.createConvert(loc, builder.getAddressType(), table);
+    if (isForGPU(builder.module)) {
+      builder.call(loc, "__spruce_gpu_require_device_type", table);
+      return;
+    }
     builder.call(
         loc, "__spruce_require_device_type",
-        {builder.createConvert(loc, builder.getAddressType(), table),
+        {table,
          builder.getCString(loc, place ? place.getFilename().strref() : ""),
          builder.getInt(loc, getLine(loc))});
   }

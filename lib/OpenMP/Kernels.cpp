@@ -5,10 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Kernels.h"
-#include "Counter.h"
 #include "GPU/GPU.h"
 #include "Symbols.h"
-#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -132,20 +130,18 @@ static void limitThreads(ModuleBuilder &builder, Location loc, Region &region,
 }
 
 func::FuncOp openmp::outlineRegion(ModuleBuilder &builder, omp::TargetOp target,
-                                   StringRef name,
+                                   const Launch &launch, StringRef name,
                                    SmallVectorImpl<Argument> &arguments) {
   OpBuilder::InsertionGuard guard(builder);
   Location loc = target.getLoc();
   Region &region = target.getRegion();
-  bool dropsThreadCount =
-      isForGPU(builder.module) && launchTakesThreadCount(target);
   for (unsigned i = arguments.size(); i-- > 0;)
     if (region.getArgument(i).use_empty()) {
       region.eraseArgument(i);
       arguments.erase(arguments.begin() + i);
     }
   // The arguments are settled, so from here on the devices may differ.
-  if (dropsThreadCount)
+  if (isForGPU(builder.module) && launch.takesThreadCount)
     getSoleParallel(region).getNumThreadsMutable().clear();
   if (Value limit = target.getThreadLimit()) {
     arguments.emplace_back().value = limit;
@@ -204,11 +200,7 @@ void openmp::createKernel(ModuleBuilder &builder, const Twine &name,
       &builder.symbols);
   kernel.setPublic();
   builder.setInsertionPointToStart(kernel.addEntryBlock());
-  // The element type aligns the block for any scalar.
-  Value words = fir::AllocaOp::create(
-      builder, loc,
-      fir::SequenceType::get({block.getWordCount() / 2 + 1},
-                             builder.getIntegerType(128)));
+  Value words = fir::AllocaOp::create(builder, loc, block.getStorageType());
   for (auto [word, value] :
        llvm::enumerate(kernel.getArguments().drop_front(FirstWord)))
     fir::StoreOp::create(builder, loc, value,
@@ -222,89 +214,21 @@ void openmp::createKernel(ModuleBuilder &builder, const Twine &name,
   func::ReturnOp::create(builder, loc);
 }
 
-static omp::TeamsOp getTeams(Region &region) {
-  auto leagues = region.getOps<omp::TeamsOp>();
-  return leagues.empty() ? nullptr : *leagues.begin();
+void openmp::runOnInitialThread(ModuleBuilder &builder, Location loc,
+                                func::FuncOp unpacker, Value words) {
+  builder.callWithAnyEffect(
+      loc, "__spruce_run_on_host",
+      {builder.addressOf(loc, unpacker), builder.toAddress(loc, words)});
 }
 
-omp::ParallelOp openmp::getSoleParallel(Region &region) {
-  omp::TeamsOp teams = getTeams(region);
-  SmallVector<omp::ParallelOp> outermost;
-  region.walk<WalkOrder::PreOrder>([&](omp::ParallelOp parallel) {
-    outermost.push_back(parallel);
-    return WalkResult::skip();
-  });
-  Region &home = teams ? teams.getRegion() : region;
-  return outermost.size() == 1 && outermost[0]->getParentRegion() == &home &&
-                 home.hasOneBlock() && region.hasOneBlock()
-             ? outermost[0]
-             : nullptr;
-}
-
-/// Lowering evaluates on the host what it expects a launch to need.
-static std::optional<OpFoldResult> findOnHost(omp::TargetOp target,
-                                              Value value) {
-  if (!value)
-    return std::nullopt;
-  if (Attribute constant; matchPattern(value, m_Constant(&constant)))
-    return constant;
-  for (auto [operand, parameter] :
-       llvm::zip(target.getHostEvalVars(),
-                 cast<omp::BlockArgOpenMPOpInterface>(*target)
-                     .getHostEvalBlockArgs()))
-    if (parameter == value)
-      return operand;
-  return std::nullopt;
-}
-
-bool openmp::launchTakesThreadCount(omp::TargetOp target) {
-  omp::ParallelOp parallel = getSoleParallel(target.getRegion());
-  return parallel && findOnHost(target, parallel.getNumThreads());
-}
-
-SmallVector<Value> openmp::getLaunchSize(ModuleBuilder &builder,
-                                         omp::TargetOp target) {
-  Location loc = target.getLoc();
-  Counter count(builder, loc);
-  auto evaluate = [&](Value value) -> Value {
-    std::optional<OpFoldResult> found = findOnHost(target, value);
-    if (!found)
-      return {};
-    if (auto constant = dyn_cast<Attribute>(*found))
-      return count.constant(cast<IntegerAttr>(constant).getInt());
-    return builder.createConvert(loc, builder.getI64Type(),
-                                 cast<Value>(*found));
-  };
-
-  omp::TeamsOp league = getTeams(target.getRegion());
-  Value teams =
-      league && league.getRegion().getOps<omp::WorkdistributeOp>().empty()
-          ? evaluate(league.getNumTeamsUpper())
-          : count.constant(1);
-  Value threads;
-  omp::ParallelOp parallel = getSoleParallel(target.getRegion());
-  for (Value limit : {Value(target.getThreadLimit()),
-                      league ? evaluate(league.getThreadLimit()) : Value(),
-                      parallel ? evaluate(parallel.getNumThreads()) : Value()})
-    if (limit)
-      threads = count.min(threads ? threads : limit, limit);
-
-  Value iterations;
-  for (omp::LoopNestOp nest : collect<omp::LoopNestOp>(target)) {
-    if (!league || nest->getParentOfType<omp::LoopNestOp>())
-      continue;
-    iterations = count.constant(1);
-    for (unsigned i = 0; iterations && i < nest.getNumLoops(); ++i) {
-      Value lower = evaluate(nest.getLoopLowerBounds()[i]),
-            upper = evaluate(nest.getLoopUpperBounds()[i]),
-            step = evaluate(nest.getLoopSteps()[i]);
-      iterations = lower && upper && step
-                       ? count.multiply(iterations,
-                                        count.getTripCount(lower, upper, step))
-                       : Value();
-    }
-  }
-  SmallVector<Value> size = {teams, threads, iterations};
-  llvm::replace(size, Value(), count.constant(0));
-  return size;
+func::FuncOp openmp::createHostKernel(ModuleBuilder &builder, const Twine &name,
+                                      func::FuncOp unpacker) {
+  OpBuilder::InsertionGuard guard(builder);
+  Location loc = unpacker.getLoc();
+  func::FuncOp kernel =
+      builder.addFunction(loc, name, builder.getAddressType());
+  builder.setInsertionPointToStart(kernel.addEntryBlock());
+  runOnInitialThread(builder, loc, unpacker, kernel.getArgument(0));
+  func::ReturnOp::create(builder, loc);
+  return kernel;
 }

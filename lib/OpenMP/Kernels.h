@@ -8,6 +8,7 @@
 #define SPRUCE_LIB_OPENMP_KERNELS_H
 
 #include "Arguments.h"
+#include "Launch.h"
 
 namespace spruce::openmp {
 
@@ -15,7 +16,7 @@ namespace spruce::openmp {
 /// host's values for the region's arguments; those that it does not need go.
 mlir::func::FuncOp outlineRegion(ModuleBuilder &builder,
                                  mlir::omp::TargetOp target,
-                                 llvm::StringRef name,
+                                 const Launch &launch, llvm::StringRef name,
                                  llvm::SmallVectorImpl<Argument> &arguments);
 
 /// Makes the `runtime::Kernel` that calls `region` on a block of arguments.
@@ -30,16 +31,14 @@ void createKernel(ModuleBuilder &builder, const llvm::Twine &name,
                   mlir::func::FuncOp unpacker, ArgumentBlock &block,
                   llvm::ArrayRef<Argument> arguments);
 
-/// The PARALLEL directly in a region or its TEAMS, if there is no other.
-mlir::omp::ParallelOp getSoleParallel(mlir::Region &region);
+/// On the host, has an initial thread call `unpacker` on the block at `words`.
+void runOnInitialThread(ModuleBuilder &builder, mlir::Location loc,
+                        mlir::func::FuncOp unpacker, mlir::Value words);
 
-/// Whether the launch of a GPU's kernel already obeys the NUM_THREADS of the
-/// sole PARALLEL in `target`.
-bool launchTakesThreadCount(mlir::omp::TargetOp target);
-
-/// The host's values for `__spruce_launch_size`.
-llvm::SmallVector<mlir::Value> getLaunchSize(ModuleBuilder &builder,
-                                             mlir::omp::TargetOp target);
+/// Makes the `runtime::Kernel` that does so.
+mlir::func::FuncOp createHostKernel(ModuleBuilder &builder,
+                                    const llvm::Twine &name,
+                                    mlir::func::FuncOp unpacker);
 
 } // namespace spruce::openmp
 

@@ -6,6 +6,7 @@
 //
 // The device runs no construct of its own, and nor does a host with no offload
 // target. There a target region is a call, and a data construct only waits.
+// On the host, an initial thread makes the call if the region could tell.
 //
 //===----------------------------------------------------------------------===//
 
@@ -107,20 +108,20 @@ public:
       builder.callWithAnyEffect(loc, "__spruce_data_end", maps);
   }
 
-  void lowerTarget(omp::TargetOp target, StringRef name, bool exportsKernel) {
+  void lowerTarget(omp::TargetOp target, const Launch &launch, StringRef name,
+                   bool exportsKernel) {
     // A private copy that the host makes must be freed before it goes on.
     bool isDeferred =
         target.getNowait() && llvm::all_of(target.getPrivateVars(), isSmall);
     if (!isDeferred)
       waitForDependences(target);
     startList(target, Construct::Target);
-    if (offloads) {
-      SmallVector<Value> size = getLaunchSize(builder, target);
+    if (offloads)
       builder.call(loc, "__spruce_launch_size",
-                   {maps, size[0], size[1], size[2]});
-    }
+                   {maps, launch.teams, launch.threads, launch.iterations});
     SmallVector<Argument> arguments = gatherArguments(target, exportsKernel);
-    func::FuncOp region = outlineRegion(builder, target, name, arguments);
+    func::FuncOp region =
+        outlineRegion(builder, target, launch, name, arguments);
     ArgumentBlock block(builder);
     for (Argument &argument : arguments)
       block.add(argument);
@@ -131,8 +132,13 @@ public:
                                   arguments),
                    block, arguments);
     if (offloads) {
-      func::FuncOp kernel = createUnpacker(builder, kernelPrefix + name, region,
-                                           block, arguments);
+      func::FuncOp kernel =
+          launch.needsInitialThread
+              ? createHostKernel(builder, kernelPrefix + name,
+                                 createUnpacker(builder, unpackerPrefix + name,
+                                                region, block, arguments))
+              : createUnpacker(builder, kernelPrefix + name, region, block,
+                               arguments);
       sendArguments(block, arguments);
       if (target->hasAttr(printsAttribute))
         flushOutput();
@@ -141,7 +147,12 @@ public:
                                   {maps, builder.addressOf(loc, kernel)});
       });
     } else {
-      callOnHost(target, region, arguments, isDeferred);
+      callOnHost(target, region, arguments, isDeferred, [&](ValueRange values) {
+        if (launch.needsInitialThread)
+          callOnInitialThread(region, name, arguments, values);
+        else
+          fir::CallOp::create(builder, loc, region, values);
+      });
     }
     destroyPrivateCopies(builder, loc, privateCopies);
   }
@@ -338,8 +349,30 @@ private:
     return passLocation(copy, witness);
   }
 
+  /// `values` are what `region` takes for `originals`.
+  void callOnInitialThread(func::FuncOp region, StringRef name,
+                           ArrayRef<Argument> originals, ValueRange values) {
+    ArgumentBlock block(builder);
+    SmallVector<Argument> arguments(values.size());
+    for (auto [argument, original, value] :
+         llvm::zip(arguments, originals, values)) {
+      argument.value = value;
+      argument.isOptional = original.isOptional && !original.isCopied;
+      block.add(argument);
+    }
+    Value words = builder.createTemporary(loc, block.getStorageType());
+    for (const Argument &argument : arguments)
+      block.write(loc, words, argument);
+    runOnInitialThread(builder, loc,
+                       createUnpacker(builder, unpackerPrefix + name, region,
+                                      block, arguments),
+                       words);
+  }
+
+  /// Runs `call` on the values that `region` takes.
   void callOnHost(omp::TargetOp target, func::FuncOp region,
-                  ArrayRef<Argument> arguments, bool isDeferred) {
+                  ArrayRef<Argument> arguments, bool isDeferred,
+                  function_ref<void(ValueRange)> call) {
     auto isOwnCopy = [](const Argument &argument) {
       return argument.isCopied &&
              !isDescriptorAddress(argument.value.getType());
@@ -375,7 +408,7 @@ private:
         }
         value = builder.createConvertWithVolatileCast(loc, type, value);
       }
-      fir::CallOp::create(builder, loc, region, values);
+      call(values);
     });
   }
 
@@ -399,6 +432,7 @@ struct LowerOffload : spruce::impl::LowerOffloadBase<LowerOffload> {
     ModuleOp module = getOperation();
     SymbolTable symbols(module);
     ModuleBuilder builder(module, symbols);
+    planLaunches(builder);
     Mappers mappers(builder);
     for (auto function : llvm::to_vector(module.getOps<func::FuncOp>()))
       lowerConstructs(builder, mappers, function);
@@ -411,6 +445,22 @@ struct LowerOffload : spruce::impl::LowerOffloadBase<LowerOffload> {
       // LLVM would register these itself. The device's filter still needs them.
       else if (!device)
         symbol.removeAttr(declareTargetAttribute);
+    }
+  }
+
+  /// The analyses need all the regions in their places.
+  void planLaunches(ModuleBuilder &builder) {
+    launches.clear();
+    SmallVector<omp::TargetOp> targets = collect<omp::TargetOp>(builder.module);
+    if (targets.empty())
+      return;
+    Effects effects(builder.module, builder.symbols);
+    for (omp::TargetOp target : targets) {
+      bool hasDevice = (device || hasOffloadTargets(builder.module)) &&
+                       !target->getParentOfType<omp::TargetOp>();
+      Launch &launch = launches[target] =
+          planLaunch(builder, effects, target, hasDevice);
+      launch.needsInitialThread &= !device;
     }
   }
 
@@ -436,7 +486,8 @@ struct LowerOffload : spruce::impl::LowerOffloadBase<LowerOffload> {
       llvm::TypeSwitch<Operation *>(op)
           .Case([&](omp::TargetOp target) {
             lowering.lowerTarget(
-                target, (function.getName() + "_" + Twine(++regionCount)).str(),
+                target, launches[target],
+                (function.getName() + "_" + Twine(++regionCount)).str(),
                 device && !isNested);
           })
           .Case([&](omp::TargetDataOp data) { lowering.lowerData(data); })
@@ -463,5 +514,7 @@ struct LowerOffload : spruce::impl::LowerOffloadBase<LowerOffload> {
       if (bounds->use_empty())
         bounds.erase();
   }
+
+  DenseMap<Operation *, Launch> launches;
 };
 } // namespace

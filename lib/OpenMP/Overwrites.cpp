@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Effects.h"
+#include "HostValues.h"
 #include "Maps.h"
 #include "flang/Optimizer/Builder/HLFIRTools.h"
 #include "spruce/Analysis/Values.h"
@@ -68,12 +68,8 @@ class OverwriteFinder {
 public:
   OverwriteFinder(ModuleBuilder &builder, Effects &effects,
                   omp::TargetOp target)
-      : builder(builder), effects(effects), target(target) {
-    SmallVector<std::pair<Value, BlockArgument>> pairs;
-    cast<omp::BlockArgOpenMPOpInterface>(*target).getBlockArgsPairs(pairs);
-    for (auto [operand, parameter] : pairs)
-      operands[parameter] = operand;
-  }
+      : builder(builder), effects(effects), target(target),
+        host(builder, effects, target) {}
 
   bool run(omp::MapInfoOp map, SmallVectorImpl<Value> &bounds) {
     Value variable = getMappedVariable(map);
@@ -88,7 +84,7 @@ public:
     SmallVector<Span> spans;
     Operation *outermost = assign ? findSpans(assign, spans) : nullptr;
     if (!outermost ||
-        operands.lookup(getParameter(getArray(assign.getLhs()))) != map)
+        host.getOperand(getParameter(getArray(assign.getLhs()))) != map)
       return false;
     for (const Access &use : uses)
       if (use.op == assign ? use.address != assign.getLhs()
@@ -165,8 +161,8 @@ private:
                      SmallVectorImpl<Value> &bounds) {
     Location loc = declare.getLoc();
     for (auto [dimension, span] : llvm::enumerate(spans)) {
-      Value first = evaluate(span.first), last = evaluate(span.last),
-            step = evaluate(span.step);
+      Value first = host.evaluate(span.first), last = host.evaluate(span.last),
+            step = host.evaluate(span.step);
       if (!first || !last || !step ||
           fir::getIntIfConstant(stripConversions(step)) != 1)
         return false;
@@ -179,65 +175,25 @@ private:
       auto getPosition = [&](Value subscript) -> Value {
         return arith::SubIOp::create(builder, loc, toIndex(subscript), origin);
       };
+      first = getPosition(first);
+      // A part that starts after the first element spares no copy.
+      if (Value doubt = host.getDoubt())
+        first = arith::SelectOp::create(
+            builder, loc, doubt,
+            builder.createIntegerConstant(loc, first.getType(), 1), first);
       bounds.push_back(omp::MapBoundsOp::create(
-          builder, loc, builder.getType<omp::MapBoundsType>(),
-          getPosition(first), getPosition(last), /*extent=*/Value(),
+          builder, loc, builder.getType<omp::MapBoundsType>(), first,
+          getPosition(last), /*extent=*/Value(),
           /*stride=*/Value(), /*stride_in_bytes=*/false,
           /*start_idx=*/Value()));
     }
     return true;
   }
 
-  /// The host's variable for one of the region's, if the region takes its value
-  /// or its descriptor from there and keeps it.
-  Value getUnchanged(hlfir::DeclareOp declare, Value inside) {
-    Value operand = operands.lookup(declare ? declare.getMemref() : inside);
-    auto map = operand ? operand.getDefiningOp<omp::MapInfoOp>() : nullptr;
-    if (!map || (declare && declare.getShape()))
-      return {};
-    Value variable = getMappedVariable(map);
-    if (mayBeAbsent(variable))
-      return {};
-    if (isa<fir::BaseBoxType>(variable.getType()))
-      return variable;
-    bool isDescriptor = isDescriptorAddress(variable.getType());
-    if (!isDescriptor && !travelsByValue(map))
-      return {};
-    for (const Access &use :
-         effects.select(effects.getRegionAccesses(target), variable))
-      if (use.isWrite && (!isDescriptor || !use.address ||
-                          isDescriptorAddress(use.address.getType())))
-        return {};
-    return variable;
-  }
-
-  /// Computes one of the region's values on the host, if that is possible.
-  Value evaluate(Value value) {
-    if (Value known = onHost.lookupOrNull(value))
-      return known;
-    Operation *op = value.getDefiningOp();
-    if (!op && fir::isa_trivial(value.getType()))
-      return operands.lookup(value);
-    if (!op || isa<hlfir::DeclareOp>(op))
-      return getUnchanged(cast_if_present<hlfir::DeclareOp>(op), value);
-    if (!isa<fir::LoadOp, fir::BoxDimsOp, fir::ConvertOp>(op) &&
-        !(isa<arith::ArithDialect>(op->getDialect()) && isPure(op)))
-      return {};
-    for (Value operand : op->getOperands()) {
-      Value outside = evaluate(operand);
-      if (!outside)
-        return {};
-      onHost.map(operand, outside);
-    }
-    builder.clone(*op, onHost);
-    return onHost.lookup(value);
-  }
-
   ModuleBuilder &builder;
   Effects &effects;
   omp::TargetOp target;
-  DenseMap<Value, Value> operands;
-  IRMapping onHost;
+  HostValues host;
 };
 } // namespace
 

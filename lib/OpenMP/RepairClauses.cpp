@@ -14,31 +14,41 @@ namespace spruce {
 
 using namespace mlir;
 using namespace spruce::openmp;
-using Flags = omp::ClauseMapFlags;
 
-static bool isLargeScalar(Type type) {
-  if (auto complex = dyn_cast<ComplexType>(type))
-    return complex.getElementType().getIntOrFloatBitWidth() > 32;
-  return type.isIntOrFloat() && type.getIntOrFloatBitWidth() > 64;
+/// On a combined directive THREAD_LIMIT is evaluated ahead of the region.
+/// Lowering gives it to TARGET, and evaluates it once more for TEAMS.
+static void dropSecondLimit(omp::TeamsOp teams) {
+  if (auto target = dyn_cast<omp::TargetOp>(teams->getParentOp());
+      target && target.getThreadLimit() && target.getLoc() == teams.getLoc())
+    teams.getThreadLimitMutable().clear();
 }
 
-/// By default a scalar is FIRSTPRIVATE, and a string, which to OpenMP is no
-/// scalar, is TOFROM. Lowering goes by their sizes instead: it copies a small
-/// one, and maps a large one TO.
-static void repairDefault(omp::MapInfoOp map) {
-  using Capture = omp::VariableCaptureKind;
-  Type type = fir::unwrapRefType(getMappedVariable(map).getType());
-  bool isCopied = map.getMapCaptureType() == Capture::ByCopy;
-  bool isMappedTo = map.getMapType() == (Flags::implicit | Flags::to);
-  if (isCopied && !travelsByValue(map)) {
-    map.setMapCaptureType(Capture::ByRef);
-    if (map.getMapType() == Flags::implicit)
-      map.setMapType(Flags::implicit | Flags::to | Flags::from);
-  } else if (isMappedTo && fir::isa_char(type)) {
-    map.setMapType(Flags::implicit | Flags::to | Flags::from);
-  } else if (isMappedTo && isLargeScalar(type)) {
-    map.setMapCaptureType(Capture::ByCopy);
-    map.setMapType(Flags::implicit);
+/// The bounds of DISTRIBUTE PARALLEL DO come from the original variables.
+/// Lowering evaluates them after it has made the threads' private copies.
+static void readOriginalsInBounds(omp::ParallelOp parallel) {
+  auto loops = parallel.getRegion().getOps<omp::DistributeOp>();
+  if (!parallel.isComposite() || loops.empty())
+    return;
+  omp::DistributeOp loop = *loops.begin();
+  llvm::SetVector<Value> inputs(llvm::from_range,
+                                loop.getWrappedLoop()->getOperands());
+  auto copies =
+      cast<omp::BlockArgOpenMPOpInterface>(*parallel).getPrivateBlockArgs();
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    Operation *op = inputs[i].getDefiningOp();
+    if (!op || op->getParentOp() != parallel)
+      continue;
+    for (OpOperand &operand : op->getOpOperands()) {
+      auto declare = operand.get().getDefiningOp<hlfir::DeclareOp>();
+      if (!declare) {
+        inputs.insert(operand.get());
+        continue;
+      }
+      for (auto [original, copy] : llvm::zip(parallel.getPrivateVars(), copies))
+        if (copy == declare.getMemref() &&
+            original.getType() == operand.get().getType())
+          operand.set(original);
+    }
   }
 }
 
@@ -76,11 +86,12 @@ struct RepairClauses : spruce::impl::RepairClausesBase<RepairClauses> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     module.walk(dropUnknownLength);
+    module.walk(dropSecondLimit);
+    module.walk(readOriginalsInBounds);
     module.walk(dropOrder<omp::LoopOp>);
     module.walk(dropOrder<omp::WsloopOp>);
     module.walk(dropOrder<omp::SimdOp>);
     module.walk([&](omp::MapInfoOp map) {
-      repairDefault(map);
       if (hasOffloadTargets(module) && failed(checkSection(map)))
         signalPassFailure();
     });

@@ -123,6 +123,13 @@ INLINE void *__spruce_gpu_shared_data() {
   return arguments[0];
 }
 
+/// Reading a type table of the host's faults, which stops the program. An
+/// intrinsic type has no table.
+INLINE void __spruce_gpu_require_device_type(const volatile char *table) {
+  if (table) [[maybe_unused]]
+    char byte = *table;
+}
+
 // The few routines of the host's libraries that a GPU has. CheckGPUCode lists
 // them.
 #ifdef __NVPTX__

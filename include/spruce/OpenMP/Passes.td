@@ -27,9 +27,9 @@ def CaptureOutsiders : OpenMPPass<"spruce-capture-outsiders"> {
 def RepairClauses : OpenMPPass<"spruce-repair-clauses"> {
   let summary = "Put right the clauses that lowering gets wrong";
   let description = [{
-    By default a string is mapped TOFROM, and a scalar of any size is
-    FIRSTPRIVATE. ORDER goes. A section with a stride is an error, because
-    lowering drops its subscripts.
+    Loop bounds and THREAD_LIMIT read the variables that OpenMP says. ORDER
+    goes. A section with a stride is an error, because lowering
+    drops its subscripts.
   }];
 }
 
@@ -77,7 +77,7 @@ def GuardDynamicTypes : OpenMPPass<"spruce-guard-dynamic-types"> {
   let summary = "Keep device code from using the host's type tables";
   let description = [{
     An object of a known type gets the device's table as it becomes polymorphic.
-    On the CPU device, a test at run time catches the others, where
+    A test at run time catches the others, where
     `spruce-check-dynamic-types` cannot follow them.
   }];
 }
@@ -109,8 +109,8 @@ def LowerOffload : OpenMPPass<"spruce-lower-offload"> {
   let summary = "Turn device constructs into procedures and runtime calls";
   let description = [{
     Each target region becomes a procedure. The host builds a map list and
-    launches the region; the device exports a kernel for it. With no offload
-    target, the procedure is just called. Default mappers are built from the
+    launches the region; the device exports a kernel for it. On the host, an
+    initial thread calls the procedure. Default mappers are built from the
     record types, in place of those that lowering made.
   }];
   let options = [deviceOption];

@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "TargetClauses.h"
 #include "flang/Utils/OpenMP.h"
 #include "spruce/OpenMP/Captures.h"
 
@@ -38,6 +39,7 @@ Value utils::mapTemporaryValue(fir::FirOpBuilder &firOpBuilder,
 
 void utils::cloneOrMapRegionOutsiders(fir::FirOpBuilder &firOpBuilder,
                                       omp::TargetOp targetOp) {
+  spruce::openmp::repairImplicitMaps(targetOp, spruce::getDefaultMaps());
   // What fails here fails again, and stops the job, in the first pass.
   (void)spruce::openmp::captureOutsiders(firOpBuilder, targetOp);
 }
