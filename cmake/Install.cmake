@@ -19,8 +19,7 @@ install(DIRECTORY ${output}/share/spruce DESTINATION share)
 
 file(CONFIGURE OUTPUT lib/libspruce.a CONTENT [[
 /* A linker script: what Spruce's objects need, for a link by a C or C++ compiler. */
-INPUT("@LLVM_LIBRARY_DIR@/clang/@LLVM_VERSION_MAJOR@/lib/@LLVM_HOST_TRIPLE@/libflang_rt.runtime.a"
-      AS_NEEDED("@LLVM_LIBRARY_DIR@/libomp.so" -latomic -lm))
+INPUT(libspruce_runtime.a AS_NEEDED("@LLVM_LIBRARY_DIR@/libomp.so" -latomic -lm))
 ]] @ONLY)
 install(FILES ${output}/lib/libspruce.a DESTINATION lib)
 

@@ -11,6 +11,8 @@ function(add_spruce_runtime name)
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 endfunction()
 
+add_subdirectory(io)
+
 add_spruce_runtime(spruce_offload
   host/Copier.cpp
   host/EntryPoints.cpp

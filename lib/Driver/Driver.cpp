@@ -69,26 +69,33 @@ static int reportError(llvm::Error error) {
   return 1;
 }
 
-/// Adds to the link of a program the library that prints backtraces. A main
-/// program refers to it weakly, so that its object can be linked without.
-static void linkBacktraces(clang::driver::Compilation &compilation,
-                           llvm::StringRef libraries) {
+/// Links Spruce's runtime in place of Flang's, and gives a program the library
+/// that prints backtraces. A main program refers to that weakly, so that its
+/// object can be linked without. Both are built for the host only.
+static void linkRuntime(clang::driver::Compilation &compilation,
+                        llvm::StringRef libraries) {
   const llvm::Triple &target = compilation.getDefaultToolChain().getTriple();
   llvm::Triple host(llvm::sys::getProcessTriple());
-  if (target.getArch() != host.getArch() || target.getOS() != host.getOS() ||
-      compilation.getArgs().hasArg(clang::options::OPT_shared,
-                                   clang::options::OPT_r))
+  if (target.getArch() != host.getArch() || target.getOS() != host.getOS())
     return;
+  const llvm::opt::ArgList &options = compilation.getArgs();
+  bool isProgram =
+      !options.hasArg(clang::options::OPT_shared, clang::options::OPT_r);
   for (clang::driver::Command &job : compilation.getJobs()) {
-    llvm::opt::ArgStringList arguments = job.getArguments();
-    auto *runtime =
-        llvm::find(arguments, llvm::StringRef("-lflang_rt.runtime"));
-    if (runtime == arguments.end())
-      continue;
-    arguments.insert(runtime, {"--undefined=__spruce_catch_signals",
-                               compilation.getArgs().MakeArgString(
-                                   libraries + "/libspruce_backtrace.a"),
-                               "-lbacktrace"});
+    llvm::opt::ArgStringList arguments;
+    for (const char *argument : job.getArguments()) {
+      if (llvm::StringRef(argument) != "-lflang_rt.runtime") {
+        arguments.push_back(argument);
+        continue;
+      }
+      if (isProgram)
+        arguments.append(
+            {"--undefined=__spruce_catch_signals",
+             options.MakeArgString(libraries + "/libspruce_backtrace.a"),
+             "-lbacktrace"});
+      arguments.push_back(
+          options.MakeArgString(libraries + "/libspruce_runtime.a"));
+    }
     job.replaceArguments(arguments);
   }
 }
@@ -157,7 +164,7 @@ static int compileAndLink(const std::string &self, llvm::StringRef libraries,
 
   takeOverFrontendJobs(*compilation, self.c_str(), ownOptions);
   linkOffloadRuntime(*compilation, self);
-  linkBacktraces(*compilation, libraries);
+  linkRuntime(*compilation, libraries);
   return runJobs(driver, *compilation);
 }
 
