@@ -34,6 +34,7 @@ set_source_files_properties(Driver.cpp Frontend.cpp Sources.cpp PROPERTIES
 # Objects, not an archive: the linker must meet these definitions before it
 # looks for them in Flang's libraries.
 add_library(SpruceSeam OBJECT
+  Seam/ImpliedDo.cpp
   Seam/OpenMPUtils.cpp
   Seam/ParseTree.cpp
   Seam/PassPipelines.cpp
@@ -71,6 +72,11 @@ foreach(routine
   target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${symbol})
 endforeach()
 set_source_files_properties(Seam/TargetClauses.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+set(create_result _ZN3fir8ResultOp6createERN4mlir9OpBuilderENS1_8LocationENS1_10ValueRangeE)
+set_source_files_properties(Seam/ImpliedDo.cpp PROPERTIES
+  COMPILE_DEFINITIONS "SPRUCE_CREATE_RESULT=\"${create_result}\"")
+target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${create_result})
 
 # Seam/OpenMPUtils.cpp stands in for all of this library.
 foreach(target FortranLower flangFrontendTool FlangOpenMPTransforms)
