@@ -7,6 +7,7 @@ target_link_libraries(spruce-opt PRIVATE
   SpruceABI
   SpruceOpenMP
   SpruceChecks
+  SpruceMemory
   SpruceTransforms
   FIRCodeGen
   FIROpenACCSupport

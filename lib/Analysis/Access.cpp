@@ -9,6 +9,10 @@
 
 using namespace spruce;
 
+bool Root::isUserVariable() const {
+  return name && name.strref().starts_with("_Q");
+}
+
 unsigned Access::getVariation() const {
   unsigned varies = 0;
   for (const PathStep &step : path)
@@ -26,7 +30,7 @@ bool Access::hasSamePlaceAs(const Access &other) const {
 std::string Access::describe() const {
   if (!address)
     return "what a called procedure can reach";
-  if (!root.name || !root.name.strref().starts_with("_Q"))
+  if (!root.isUserVariable())
     return "an operand";
   return "'" + fir::NameUniquer::deconstruct(root.name).second.name + "'";
 }
@@ -41,7 +45,8 @@ static bool canStandFor(const Root &a, const Root &b) {
   case Root::Kind::AnyGlobal:
     return b.kind == Root::Kind::Global || b.kind == a.kind;
   case Root::Kind::AnyCaptured:
-    return b.isCaptured;
+    // One of them may be a TARGET dummy of the host.
+    return b.isCaptured || (b.isTarget && b.kind != Root::Kind::Local);
   case Root::Kind::Host:
     if (a.isEquivalenced && b.isEquivalenced)
       return true;

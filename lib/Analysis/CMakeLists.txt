@@ -1,13 +1,16 @@
 add_spruce_library(SpruceAnalysis
   SOURCES
     Access.cpp
+    CallGraph.cpp
     CallSummaries.cpp
     Dependence.cpp
     Designators.cpp
     Effects.cpp
     Forms.cpp
     LinearForm.cpp
+    LoopVariation.cpp
     ModuleFacts.cpp
+    Speculation.cpp
     Statement.cpp
   LINK
     SpruceDialect

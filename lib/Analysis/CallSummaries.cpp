@@ -10,9 +10,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
-#include "mlir/Analysis/CallGraph.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "spruce/Analysis/CallGraph.h"
 #include "spruce/Analysis/ModuleFacts.h"
+#include "spruce/Analysis/Values.h"
 #include "llvm/ADT/SCCIterator.h"
 
 using namespace mlir;
@@ -54,13 +56,12 @@ static Use getStrongestUse(Value address) {
   return strongest;
 }
 
-/// Whether the runtime may reach a finalizer, a defined assignment or defined
-/// input and output from this argument.
+/// Whether the runtime may reach a finalizer, a defined assignment, defined
+/// input and output, or a procedure of the program's from this argument.
 static bool mayLeadToUserCode(Value argument) {
-  while (auto convert = argument.getDefiningOp<fir::ConvertOp>())
-    argument = convert.getValue();
-  Type type = argument.getType();
+  Type type = stripConversions(argument).getType();
   return fir::isPolymorphicType(type) ||
+         isa<FunctionType, fir::BoxProcType>(type) ||
          isa<fir::RecordType, TupleType>(fir::getFortranElementType(type));
 }
 
@@ -78,110 +79,283 @@ static bool followsPointer(Operation *op) {
            fir::isa_ref_type(op->getResult(0).getType())));
 }
 
-/// If `declare` is the result of an ENTRY and an internal procedure uses it,
-/// the result in whose storage it lies.
-static hlfir::DeclareOp getSharedResult(hlfir::DeclareOp declare) {
-  using Flags = fir::FortranVariableFlagsEnum;
-  if (!bitEnumContainsAny(declare.getFortranAttrs().value_or(Flags::None),
-                          Flags::internal_assoc))
+static bool isPure(fir::FortranProcedureFlagsEnumAttr flags) {
+  return fir::hasProcedureAttr<fir::FortranProcedureFlagsEnum::pure>(flags);
+}
+
+static bool isPure(func::FuncOp procedure) {
+  return fir::hasProcedureAttr<fir::FortranProcedureFlagsEnum::pure>(
+      procedure.getOperation());
+}
+
+static bool isConstruct(Operation *op) {
+  return isa_and_nonnull<omp::OpenMPDialect>(op->getDialect());
+}
+
+bool spruce::synchronizes(Operation *op) {
+  // A GPU's barriers and locks become such calls.
+  return isa<LLVM::CallOp>(op) ||
+         (isConstruct(op) && !isa<omp::SimdOp, omp::LoopNestOp, omp::YieldOp,
+                                  omp::ThreadprivateOp>(op));
+}
+
+/// Adds to `outer` what a call with the summary `inner` does. Returns whether
+/// that added anything.
+static bool include(CallSummary &outer, const CallSummary &inner) {
+  bool grew = (inner.usesOpenMP && !outer.usesOpenMP) ||
+              (inner.synchronizes && !outer.synchronizes);
+  outer.usesOpenMP |= inner.usesOpenMP;
+  outer.synchronizes |= inner.synchronizes;
+  grew |= outer.touched.include(inner.touched);
+  return outer.written.include(inner.written) || grew;
+}
+
+/// The part of `summary` that a pure procedure can have. A subroutine may still
+/// write through the pointers that it is given.
+static CallSummary keepPure(CallSummary summary, bool isFunction) {
+  bool writesPointees =
+      !isFunction && (summary.written.pointees || summary.written.everything);
+  summary.written = {{}, writesPointees};
+  summary.usesOpenMP = summary.synchronizes = false;
+  return summary;
+}
+
+namespace {
+/// The summaries of procedures whose bodies are not at hand.
+struct Unseen {
+  Unseen() {
+    inquiry.usesOpenMP = true;
+    anything.touched.everything = anything.written.everything = true;
+    anything.usesOpenMP = anything.synchronizes = anything.isRecursive = true;
+    pureFunction = keepPure(anything, /*isFunction=*/true);
+    pureSubroutine = keepPure(anything, /*isFunction=*/false);
+  }
+
+  CallSummary nothing, inquiry, pureFunction, pureSubroutine, anything;
+};
+} // namespace
+
+static const Unseen &getUnseen() {
+  static const Unseen unseen;
+  return unseen;
+}
+
+/// Whether a procedure that is given a `type` can get at a pointer.
+static bool mayHoldPointer(Value argument) {
+  return fir::isPointerType(argument.getType()) || mayLeadToUserCode(argument);
+}
+
+/// Null if the body of the callee tells more.
+const CallSummary *ModuleFacts::getSummaryOfInterface(fir::CallOp call) const {
+  const Unseen &unseen = getUnseen();
+  func::FuncOp callee = getCallee(call);
+  if (callee && !callee.isDeclaration())
     return nullptr;
-  Value storage = declare.getMemref();
-  while (isa_and_nonnull<fir::ConvertOp, fir::BoxAddrOp, fir::UnboxCharOp>(
-      storage.getDefiningOp()))
-    storage = storage.getDefiningOp()->getOperand(0);
-  return storage.getDefiningOp<hlfir::DeclareOp>();
+  StringRef name = callee ? callee.getName() : "";
+  if (callsRuntime(call)) {
+    if (llvm::none_of(call.getArgs(), mayLeadToUserCode))
+      return &unseen.nothing;
+    // The OPERATION of REDUCE is a pure function.
+    return name.starts_with("_FortranAReduce") ? &unseen.pureFunction
+                                               : &unseen.anything;
+  }
+  if (name.starts_with("omp_get_") && call.getArgs().empty())
+    return name.starts_with("omp_get_wti") ? &unseen.nothing : &unseen.inquiry;
+  if (!isPure(call.getProcedureAttrsAttr()))
+    return &unseen.anything;
+  return call.getNumResults() == 0 &&
+                 llvm::any_of(call.getArgOperands(), mayHoldPointer)
+             ? &unseen.pureSubroutine
+             : &unseen.pureFunction;
 }
 
-static bool isPureFunction(func::FuncOp procedure) {
-  return procedure.getNumResults() != 0 &&
-         fir::hasProcedureAttr<fir::FortranProcedureFlagsEnum::pure>(
-             procedure.getOperation());
+/// All but what the procedures of this file that it calls by name do.
+CallSummary ModuleFacts::summarizeBody(func::FuncOp procedure) const {
+  CallSummary own;
+  auto doAnything = [&] { include(own, getUnseen().anything); };
+  auto assignTo = [&](Type type) {
+    if (fir::isPolymorphicType(type) ||
+        !hasNoUserCode(hlfir::getFortranElementType(type)))
+      doAnything();
+  };
+  procedure.walk([&](Operation *op) {
+    own.usesOpenMP |= isConstruct(op);
+    if (auto address = dyn_cast<fir::AddrOfOp>(op)) {
+      StringAttr name = address.getSymbol().getLeafReference();
+      fir::GlobalOp global = getGlobal(name);
+      Use use = global && !global.getConstant() ? getStrongestUse(address)
+                                                : Use::None;
+      if (use >= Use::Read)
+        own.touched.globals.insert(name);
+      if (use == Use::Write)
+        own.written.globals.insert(name);
+    } else if (auto call = dyn_cast<fir::CallOp>(op)) {
+      if (const CallSummary *summary = getSummaryOfInterface(call))
+        include(own, *summary);
+    } else if (auto assign = dyn_cast<hlfir::AssignOp>(op)) {
+      assignTo(assign.getLhs().getType());
+    } else if (Value variable = getVariableOfOrderedAssignment(op)) {
+      assignTo(variable.getType());
+    } else if (auto destroy = dyn_cast<hlfir::DestroyOp>(op)) {
+      if (destroy.getFinalize())
+        doAnything();
+    } else if (isa<fir::DispatchOp, func::CallOp>(op) || synchronizes(op)) {
+      doAnything();
+    } else if (followsPointer(op)) {
+      own.touched.pointees = own.written.pointees = true;
+    }
+  });
+  return own;
 }
 
-void ModuleFacts::summarizeProcedures(ModuleOp module) {
-  llvm::DenseMap<Operation *, llvm::SetVector<func::FuncOp>> callers;
+namespace {
+/// A procedure, or a way of calling one that is not known until run time.
+struct CallNode {
+  Operation *procedure = nullptr;
+  std::vector<CallNode *> callees;
+};
+} // namespace
+
+template <>
+struct llvm::GraphTraits<CallNode *> {
+  using NodeRef = CallNode *;
+  using ChildIteratorType = std::vector<CallNode *>::iterator;
+  static NodeRef getEntryNode(CallNode *root) { return root; }
+  // NOLINTBEGIN(readability-identifier-naming)
+  static auto child_begin(NodeRef node) { return node->callees.begin(); }
+  static auto child_end(NodeRef node) { return node->callees.end(); }
+  // NOLINTEND(readability-identifier-naming)
+};
+
+/// The procedures that lie on a cycle of calls. A call through a procedure
+/// pointer or a dummy procedure may go to any whose address is taken. Code in
+/// other files may come back to those that say RECURSIVE.
+static SmallVector<Operation *> findCycles(ModuleOp module, CallGraph &graph,
+                                           const ModuleFacts &facts) {
+  std::map<Operation *, CallNode> nodes;
+  CallNode root, elsewhere, indirect = {nullptr, {&elsewhere}};
+  for (auto procedure : module.getOps<func::FuncOp>()) {
+    CallNode &node = nodes[procedure];
+    node.procedure = procedure;
+    root.callees.push_back(&node);
+    if (procedure.isDeclaration()) {
+      if (!procedure->hasAttr(fir::FIROpsDialect::getFirRuntimeAttrName()))
+        node.callees.push_back(&elsewhere);
+      continue;
+    }
+    if (procedure->hasAttr(marks::declaredRecursive))
+      elsewhere.callees.push_back(&node);
+    for (auto [symbol, user] : graph.getReferences(procedure)) {
+      if (!isa<func::FuncOp>(symbol))
+        continue;
+      node.callees.push_back(&nodes[symbol]);
+      if (isa<fir::AddrOfOp>(user))
+        indirect.callees.push_back(&nodes[symbol]);
+    }
+    procedure.walk([&](Operation *op) {
+      auto call = dyn_cast<fir::CallOp>(op);
+      if (call && !call.getCallee())
+        node.callees.push_back(&indirect);
+      else if (isa<fir::DispatchOp>(op) ||
+               (call && facts.callsRuntime(call) &&
+                llvm::any_of(call.getArgs(), mayLeadToUserCode)))
+        node.callees.push_back(&elsewhere);
+    });
+  }
+  // A procedure pointer may be initialized too.
+  for (auto global : module.getOps<fir::GlobalOp>())
+    for (auto [symbol, user] : graph.getReferences(global))
+      if (isa<func::FuncOp>(symbol))
+        indirect.callees.push_back(&nodes[symbol]);
+
+  SmallVector<Operation *> recursive;
+  for (auto group = llvm::scc_begin(&root); !group.isAtEnd(); ++group)
+    if (group.hasCycle())
+      for (const CallNode *node : *group)
+        if (node->procedure)
+          recursive.push_back(node->procedure);
+  return recursive;
+}
+
+void ModuleFacts::summarizeProcedures() {
+  SymbolTable table(module);
+  CallGraph graph(module, table);
+  // What a callee adds to a pure caller must itself be pure.
+  auto add = [&](func::FuncOp procedure, const CallSummary &summary) {
+    return include(summaries[procedure],
+                   isPure(procedure)
+                       ? keepPure(summary, procedure.getNumResults() != 0)
+                       : summary);
+  };
+
+  DenseMap<Operation *, SmallVector<func::FuncOp>> callers;
   llvm::SetVector<func::FuncOp> changed;
   for (auto procedure : module.getOps<func::FuncOp>()) {
     if (procedure.isDeclaration())
       continue;
-    CallSummary own;
-    auto reachAnything = [&] {
-      own.touched.everything = own.written.everything = true;
-    };
-    auto visitCall = [&](fir::CallOp call) {
-      func::FuncOp callee = getCallee(call);
-      if (callee && !callee.isDeclaration())
-        callers[callee].insert(procedure);
-      else if (!callsRuntime(call) ||
-               llvm::any_of(call.getArgs(), mayLeadToUserCode))
-        reachAnything();
-    };
-    procedure.walk([&](Operation *op) {
-      if (auto address = dyn_cast<fir::AddrOfOp>(op)) {
-        StringAttr name = address.getSymbol().getLeafReference();
-        fir::GlobalOp global = getGlobal(name);
-        Use use = global && !global.getConstant() ? getStrongestUse(address)
-                                                  : Use::None;
-        if (use >= Use::Read)
-          own.touched.globals.insert(name);
-        if (use == Use::Write)
-          own.written.globals.insert(name);
-      } else if (auto call = dyn_cast<fir::CallOp>(op)) {
-        visitCall(call);
-      } else if (auto assign = dyn_cast<hlfir::AssignOp>(op)) {
-        Type type = assign.getLhs().getType();
-        if (fir::isPolymorphicType(type) ||
-            !hasNoUserCode(hlfir::getFortranElementType(type)))
-          reachAnything();
-      } else if (auto destroy = dyn_cast<hlfir::DestroyOp>(op)) {
-        if (destroy.getFinalize())
-          reachAnything();
-      } else if (isa<fir::DispatchOp, func::CallOp>(op) ||
-                 (procedure.getNumResults() == 0 &&
-                  isa<omp::OpenMPDialect>(op->getDialect()))) {
-        reachAnything();
-      } else if (auto declare = dyn_cast<hlfir::DeclareOp>(op)) {
-        if (declare.getStorage())
-          equivalenced.insert(declare.getUniqName());
-        if (hlfir::DeclareOp primary = getSharedResult(declare))
-          equivalenced.insert_range(
-              ArrayRef{declare.getUniqNameAttr(), primary.getUniqNameAttr()});
-      } else if (followsPointer(op)) {
-        own.touched.pointees = own.written.pointees = true;
-      }
-    });
-    CallSummary &summary = summaries[procedure];
-    summary.touched.include(own.touched);
-    if (!isPureFunction(procedure))
-      summary.written.include(own.written);
+    add(procedure, summarizeBody(procedure));
     changed.insert(procedure);
+    for (auto [symbol, user] : graph.getReferences(procedure))
+      if (auto &list = callers[symbol];
+          isa<fir::CallOp>(user) && (list.empty() || list.back() != procedure))
+        list.push_back(procedure);
   }
-
   while (!changed.empty()) {
     func::FuncOp callee = changed.pop_back_val();
     CallSummary inner = summaries[callee];
-    for (func::FuncOp caller : callers[callee]) {
-      CallSummary &outer = summaries[caller];
-      bool grew = outer.touched.include(inner.touched);
-      grew |= !isPureFunction(caller) && outer.written.include(inner.written);
-      if (grew)
+    for (func::FuncOp caller : callers[callee])
+      if (add(caller, inner))
         changed.insert(caller);
-    }
   }
+
+  for (Operation *procedure : findCycles(module, graph, *this))
+    if (auto summary = summaries.find(procedure); summary != summaries.end())
+      summary->second.isRecursive = true;
 }
 
-const CallSummary *ModuleFacts::getSummary(fir::CallOp call) const {
-  auto found = summaries.find(getCallee(call));
-  return found == summaries.end() ? nullptr : &found->second;
+const CallSummary &ModuleFacts::getSummary(func::FuncOp procedure) const {
+  auto found = summaries.find(procedure);
+  return found == summaries.end() ? getUnseen().anything : found->second;
 }
 
-DenseSet<Operation *> spruce::findRecursiveProcedures(ModuleOp module) {
-  const CallGraph calls(module);
-  DenseSet<Operation *> recursive;
-  for (auto group = llvm::scc_begin(&calls); !group.isAtEnd(); ++group)
-    if (group.hasCycle())
-      for (const CallGraphNode *node : *group)
-        if (!node->isExternal())
-          recursive.insert(node->getCallableRegion()->getParentOp());
-  return recursive;
+const CallSummary &ModuleFacts::getSummary(fir::CallOp call) const {
+  const CallSummary *summary = getSummaryOfInterface(call);
+  return summary ? *summary : getSummary(getCallee(call));
+}
+
+/// Whether `name` is the runtime's entry for an intrinsic function, whose
+/// result is a value or goes to a descriptor that is passed by reference.
+static bool isIntrinsicFunction(StringRef name) {
+  static constexpr StringLiteral stems[] = {"Adjust",  "CharacterCompare",
+                                            "Cshift",  "Eoshift",
+                                            "Findloc", "IAll",
+                                            "IAny",    "IParity",
+                                            "Index",   "IsContiguous",
+                                            "Lbound",  "LenTrim",
+                                            "Norm2",   "Pack",
+                                            "Parity",  "Reduce",
+                                            "Repeat",  "Reshape",
+                                            "Scan",    "Size",
+                                            "Spread",  "Transfer",
+                                            "Trim",    "Unpack",
+                                            "Verify"};
+  return name.consume_front("_FortranA") &&
+         llvm::any_of(stems,
+                      [&](StringRef stem) { return name.starts_with(stem); });
+}
+
+bool ModuleFacts::onlyReads(fir::CallOp call, unsigned number) const {
+  if (callsRuntime(call))
+    return isa<fir::BaseBoxType>(call.getOperand(number).getType()) &&
+           isIntrinsicFunction(getCallee(call).getName());
+  if (!isPure(call.getProcedureAttrsAttr()))
+    return false;
+  // A pure function changes no argument but a character result.
+  if (call.getNumResults() == 1)
+    return number != 0 || !isa<fir::BoxCharType>(call.getResult(0).getType());
+  func::FuncOp callee = getCallee(call);
+  auto intents =
+      callee ? callee->getAttrOfType<DenseBoolArrayAttr>(marks::readsOnly)
+             : nullptr;
+  return intents && number < intents.size() && intents[number];
 }

@@ -8,6 +8,7 @@
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
+#include "spruce/Analysis/Values.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -17,6 +18,18 @@ static unsigned getRank(Type type) {
   auto array =
       dyn_cast<fir::SequenceType>(hlfir::getFortranElementOrSequenceType(type));
   return array ? array.getDimension() : 0;
+}
+
+static bool isIntrinsic(Type type) {
+  return fir::isa_trivial(type) || fir::isa_char(type);
+}
+
+StringAttr spruce::getGlobalName(Value address) {
+  while (isa_and_nonnull<hlfir::DeclareOp, fir::ConvertOp, fir::CoordinateOp,
+                         omp::ThreadprivateOp>(address.getDefiningOp()))
+    address = address.getDefiningOp()->getOperand(0);
+  auto named = address.getDefiningOp<fir::AddrOfOp>();
+  return named ? named.getSymbol().getRootReference() : nullptr;
 }
 
 /// Every array on a path has an Element step, even if it is used whole, so that
@@ -79,6 +92,13 @@ MemoryAnalysis::traceArgument(BlockArgument argument) {
 MemoryAnalysis::Designator MemoryAnalysis::traceView(Value view, Value source,
                                                      Value shape) {
   Designator designator = trace(source);
+  if (view.getDefiningOp<fir::ConvertOp>() &&
+      isIntrinsic(fir::getFortranElementType(view.getType())) &&
+      !fir::isBoxAddress(view.getType()))
+    designator.isRetyped |=
+        fir::isBoxAddress(source.getType()) ||
+        (!fir::isPolymorphicType(source.getType()) &&
+         !isIntrinsic(fir::getFortranElementType(source.getType())));
   if (!designator.access.root.view)
     return designator;
 
@@ -143,6 +163,7 @@ MemoryAnalysis::Designator MemoryAnalysis::traceDeclare(Operation *op) {
             getByteSize(fir::unwrapRefType(declare.getMemref().getType())))
       root.bytes = {first, first + *size};
     root.view = {};
+    designator.isRetyped = false;
   }
   if (!root.view)
     designator.restartAt(variable);
@@ -159,27 +180,72 @@ MemoryAnalysis::Designator MemoryAnalysis::traceDeclare(Operation *op) {
   return designator;
 }
 
+/// Whether `descriptor` describes a thread's private copy of an array.
+static bool describesPrivateCopy(Value descriptor) {
+  auto declare = descriptor.getDefiningOp<hlfir::DeclareOp>();
+  auto copy = declare ? dyn_cast<BlockArgument>(declare.getMemref()) : nullptr;
+  auto construct = copy ? dyn_cast<omp::BlockArgOpenMPOpInterface>(
+                              copy.getOwner()->getParentOp())
+                        : nullptr;
+  return construct && !isa<omp::TargetOp>(*construct) &&
+         !fir::isPointerType(descriptor.getType()) &&
+         (llvm::is_contained(construct.getPrivateBlockArgs(), copy) ||
+          llvm::is_contained(construct.getReductionBlockArgs(), copy));
+}
+
+/// Whether `descriptor` is a temporary that starts unallocated and is never
+/// assigned, as are those in which the runtime allocates its results.
+static bool isOwningTemporary(Value descriptor) {
+  auto isUnallocated = [](Value box) {
+    auto embox = box.getDefiningOp<fir::EmboxOp>();
+    return embox && embox.getMemref().getDefiningOp<fir::ZeroOp>();
+  };
+  bool isCleared = false;
+  if (descriptor.getDefiningOp<fir::AllocaOp>() &&
+      fir::isAllocatableType(descriptor.getType()))
+    for (Operation *user : descriptor.getUsers())
+      if (auto store = dyn_cast<fir::StoreOp>(user)) {
+        if (!isUnallocated(store.getValue()))
+          return false;
+        isCleared = true;
+      }
+  return isCleared;
+}
+
 MemoryAnalysis::Designator MemoryAnalysis::traceLoad(fir::LoadOp load) {
   Type type = load.getType();
   Designator designator = trace(load.getMemref());
-  if (fir::isa_box_type(type) && fir::isAllocatableType(type) &&
-      designator.access.root.view) {
-    designator.access.path.push_back({PathStep::Kind::Allocation});
+  if (isOwningTemporary(load.getMemref()))
+    designator.restartAt(load.getMemref());
+  if (fir::isa_box_type(type) && designator.access.root.view &&
+      (fir::isAllocatableType(type) ||
+       describesPrivateCopy(load.getMemref()))) {
+    Root &root = designator.access.root;
+    auto &path = designator.access.path;
+    root.isInAllocation = true;
+    if (isIntrinsic(fir::getFortranElementType(type))) {
+      if (!path.empty() && path.back().kind == PathStep::Kind::Component)
+        root.component = cast<StringAttr>(path.back().selector);
+      else
+        root.isInUnknownAllocation = designator.isComponent;
+    }
+    path.push_back({PathStep::Kind::Allocation});
     designator.enterObject(type);
     return designator;
   }
 
-  // A Cray pointer can point at anything.
+  // A Cray pointer can point at anything, as can one that lowering has made.
   auto declare =
       load.getMemref().getDefiningOp<fir::FortranVariableOpInterface>();
   bool isPointer = fir::isa_box_type(type) && fir::isPointerType(type) &&
-                   !(declare && declare.isCrayPointee());
+                   !(declare && declare.isCrayPointee()) &&
+                   !load.getMemref().getDefiningOp<fir::AllocaOp>();
   Root root =
       makeRoot(isPointer ? Root::Kind::Pointee : Root::Kind::Unknown, load);
   root.isTarget = isPointer;
   root.isVolatile = designator.access.root.isVolatile;
   root.name = designator.access.root.name;
-  designator.access.root = root;
+  designator = {{root}};
   designator.restartAt(load);
   return designator;
 }
@@ -199,6 +265,7 @@ MemoryAnalysis::Designator MemoryAnalysis::traceDesignate(Operation *op) {
     auto record =
         cast<fir::RecordType>(hlfir::getFortranElementType(base.getType()));
     path.push_back({PathStep::Kind::Component, component});
+    designator.isComponent = true;
     outerRank = designator.open.size();
     designator.enterObject(fir::ReferenceType::get(record.getType(component)));
   }
@@ -280,6 +347,8 @@ MemoryAnalysis::Designator MemoryAnalysis::computeTrace(Value address) {
     Root root{Root::Kind::Global, name.getAsOpaquePointer()};
     fir::GlobalOp definition = facts.getGlobal(name);
     root.isConstant = definition && definition.getConstant();
+    // The members of a COMMON block speak for themselves.
+    root.isTarget = name.strref().starts_with("_Q") && facts.isTarget(name);
     return {{root}};
   }
   if (auto declare = dyn_cast<hlfir::DeclareOp>(op))
@@ -309,6 +378,8 @@ MemoryAnalysis::Designator MemoryAnalysis::computeTrace(Value address) {
           fir::PackArrayOp, fir::ReboxAssumedRankOp, hlfir::CopyInOp,
           hlfir::ParentComponentOp, omp::ThreadprivateOp>(op)) {
     Designator designator = trace(source);
+    designator.isComponent |=
+        isa<fir::CoordinateOp>(op) && getRecord(source.getType());
     designator.restartAt(address);
     return designator;
   }
@@ -332,10 +403,8 @@ Access MemoryAnalysis::getAccess(Value address) {
       fir::isPointerType(address.getType()) &&
       access.root.kind != Root::Kind::Local)
     access.root.isTarget = true;
-  // After a conversion, the type says nothing of what the storage holds.
-  Type type = designator.elementType;
-  access.isIntrinsicData = type &&
-                           (fir::isa_trivial(type) || fir::isa_char(type)) &&
-                           !access.root.view.getDefiningOp<fir::ConvertOp>();
+  access.isIntrinsicData = designator.elementType &&
+                           isIntrinsic(designator.elementType) &&
+                           !designator.isRetyped;
   return access;
 }

@@ -7,6 +7,7 @@
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
+#include "spruce/Analysis/Values.h"
 #include "spruce/Dialect/SpruceOps.h"
 
 using namespace mlir;
@@ -45,9 +46,7 @@ static void addReach(SmallVectorImpl<Access> &list, Operation *call,
   }
   for (StringAttr name : reach.globals) {
     Root root{Root::Kind::Global, name.getAsOpaquePointer()};
-    fir::GlobalOp global = facts.getGlobal(name);
-    // A COMMON block does not say which of its members are targets.
-    root.isTarget = global.getTarget() || !name.strref().starts_with("_Q");
+    root.isTarget = facts.isTarget(name);
     addHidden(list, call, root, isWrite);
   }
 }
@@ -64,9 +63,7 @@ static bool runtimeReachesFurther(fir::CallOp call) {
       name.contains("Stack") || name.contains("Pointer"))
     return true;
   return llvm::any_of(call.getArgs(), [](Value argument) {
-    while (auto convert = argument.getDefiningOp<fir::ConvertOp>())
-      argument = convert.getValue();
-    Type type = argument.getType();
+    Type type = stripConversions(argument).getType();
     return fir::isPointerType(type) || fir::isPolymorphicType(type) ||
            isa<fir::RecordType>(fir::getFortranElementType(type));
   });
@@ -86,17 +83,16 @@ void MemoryAnalysis::addCallAccesses(fir::CallOp call,
                                      SmallVectorImpl<Access> &list) {
   using Flags = fir::FortranProcedureFlagsEnum;
   Flags flags = call.getProcedureAttrs().value_or(Flags::none);
-  // A pure subroutine can still write through its arguments' pointers.
-  bool isPure =
-      bitEnumContainsAny(flags, Flags::pure) && call.getNumResults() == 1;
+  bool isPure = bitEnumContainsAny(flags, Flags::pure);
   bool isElemental = bitEnumContainsAny(flags, Flags::elemental);
   bool isRuntime = facts.callsRuntime(call);
-  if (isRuntime && runtimeReachesFurther(call))
+  const CallSummary &summary = facts.getSummary(call);
+  // A lock or a barrier brings in other threads' stores, to any variable.
+  if ((isRuntime && runtimeReachesFurther(call)) ||
+      (summary.synchronizes &&
+       call->getParentOfType<ModuleOp>()->hasAttr("omp.version")))
     return addAnything(list, call);
 
-  // A pure function changes no argument but a character result.
-  bool hasResultArgument =
-      isPure && isa<fir::BoxCharType>(call.getResult(0).getType());
   for (auto [number, argument] : llvm::enumerate(call.getArgOperands())) {
     Type type = argument.getType();
     if (isa<TupleType>(fir::unwrapRefType(type)) ||
@@ -105,28 +101,44 @@ void MemoryAnalysis::addCallAccesses(fir::CallOp call,
     } else if (isAddress(type)) {
       Access access = getAccess(argument);
       access.op = call;
-      access.isWrite = !isPure || (hasResultArgument && number == 0);
-      if (call->hasAttr(marks::writesLast))
-        access.isWrite = number + 1 == call.getNumOperands();
-      if (!isElemental && !isRuntime && !isa<fir::BaseBoxType>(type))
+      access.isWrite = call->hasAttr(marks::writesLast)
+                           ? number + 1 == call.getNumOperands()
+                           : !facts.onlyReads(call, number);
+      // A pure procedure has an explicit interface, which the types follow.
+      bool isScalar =
+          isElemental || (isPure && fir::isa_ref_type(type) &&
+                          !isa<fir::SequenceType, fir::CharacterType>(
+                              fir::unwrapRefType(type)));
+      if (!isScalar && !isRuntime && !isa<fir::BaseBoxType>(type))
         widenToSequence(access);
       list.push_back(access);
     }
   }
-  if (isRuntime)
-    return;
+  addReach(list, call, summary.touched, /*isWrite=*/false, facts);
+  addReach(list, call, summary.written, /*isWrite=*/true, facts);
+}
 
-  CallSummary unknown;
-  unknown.touched.everything = true;
-  unknown.written.everything = !isPure;
-  const CallSummary *summary = facts.getSummary(call);
-  summary = summary ? summary : &unknown;
-  // A lock or a barrier brings in other threads' stores, to any variable.
-  if (summary->written.everything && call.getNumResults() == 0 &&
-      call->getParentOfType<ModuleOp>()->hasAttr("omp.version"))
-    return addAnything(list, call);
-  addReach(list, call, summary->touched, /*isWrite=*/false, facts);
-  addReach(list, call, summary->written, /*isWrite=*/true, facts);
+Value spruce::getVariableOfOrderedAssignment(Operation *op) {
+  if (!isa<hlfir::YieldOp>(op))
+    return nullptr;
+  auto assign = dyn_cast<hlfir::RegionAssignOp>(op->getParentOp());
+  bool isLeft = assign ? op->getParentRegion() == &assign.getLhsRegion()
+                       : isa<hlfir::ElementalAddrOp>(op->getParentOp());
+  return isLeft ? op->getOperand(0) : nullptr;
+}
+
+/// Whether `op` calls a pure function through a binding, and gives it nothing
+/// that stands for more than itself: a sequence, a procedure, or its result.
+static bool isPureFunctionBinding(Operation *op) {
+  auto dispatch = dyn_cast<fir::DispatchOp>(op);
+  return dispatch && op->getNumResults() == 1 &&
+         fir::hasProcedureAttr<fir::FortranProcedureFlagsEnum::pure>(
+             dispatch.getProcedureAttrsAttr()) &&
+         llvm::none_of(op->getResultTypes(), llvm::IsaPred<fir::BoxCharType>) &&
+         llvm::none_of(op->getOperandTypes(), [](Type type) {
+           return isa<fir::BoxProcType, fir::BoxCharType>(type) ||
+                  isa<fir::SequenceType, TupleType>(fir::unwrapRefType(type));
+         });
 }
 
 void MemoryAnalysis::addAccesses(Operation *op, SmallVectorImpl<Access> &list) {
@@ -143,6 +155,14 @@ void MemoryAnalysis::addAccesses(Operation *op, SmallVectorImpl<Access> &list) {
         add(operand, false);
   };
 
+  auto assignTo = [&](Value variable) {
+    add(variable, true);
+    Type type = variable.getType();
+    if (fir::isPolymorphicType(type) ||
+        !facts.hasNoUserCode(hlfir::getFortranElementType(type)))
+      addAnything(list, op);
+  };
+
   if (isa<fir::LoadOp, fir::StoreOp>(op)) {
     Value address = op->getOperands().back();
     Access &access = add(address, isa<fir::StoreOp>(op));
@@ -151,13 +171,14 @@ void MemoryAnalysis::addAccesses(Operation *op, SmallVectorImpl<Access> &list) {
       addAnything(list, op);
   } else if (auto call = dyn_cast<fir::CallOp>(op)) {
     addCallAccesses(call, list);
+  } else if (isPureFunctionBinding(op)) {
+    readOperands();
+    addReach(list, op, {{}, true, true}, /*isWrite=*/false, facts);
   } else if (auto assign = dyn_cast<hlfir::AssignOp>(op)) {
     readOperands();
-    add(assign.getLhs(), true);
-    Type type = assign.getLhs().getType();
-    if (fir::isPolymorphicType(type) ||
-        !facts.hasNoUserCode(hlfir::getFortranElementType(type)))
-      addAnything(list, op);
+    assignTo(assign.getLhs());
+  } else if (Value variable = getVariableOfOrderedAssignment(op)) {
+    assignTo(variable);
   } else if (isa<LLVM::MemcpyOp, LLVM::MemmoveOp>(op)) {
     add(op->getOperand(0), true);
     add(op->getOperand(1), false);
@@ -183,7 +204,7 @@ void MemoryAnalysis::addAccesses(Operation *op, SmallVectorImpl<Access> &list) {
                  &cast<SweepOp>(op->getParentOp()).getAddress()) {
     add(op->getOperand(0), true);
   } else if (isa<hlfir::ApplyOp, hlfir::YieldElementOp, hlfir::AssociateOp,
-                 hlfir::AsExprOp, YieldOp>(op)) {
+                 hlfir::AsExprOp, hlfir::YieldOp, YieldOp>(op)) {
     readOperands();
   } else if (op->getNumRegions() != 0 &&
              !isa<fir::FIROpsDialect, hlfir::hlfirDialect, SpruceDialect>(
@@ -191,9 +212,17 @@ void MemoryAnalysis::addAccesses(Operation *op, SmallVectorImpl<Access> &list) {
     // A directive's region does not show all that it does: ATOMIC stores what
     // it yields, and a barrier brings in the stores of other threads.
     addAnything(list, op);
+  } else if (auto concurrent = dyn_cast<fir::DoConcurrentLoopOp>(op)) {
+    for (Value variable : concurrent.getLocalVars())
+      add(variable, false);
+    for (Value variable : concurrent.getReduceVars())
+      add(variable, true);
   } else if (op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() ||
              isa<hlfir::DeclareOp, hlfir::ParentComponentOp, fir::DummyScopeOp,
-                 fir::AllocaOp, fir::AllocMemOp>(op)) {
+                 fir::AllocaOp, fir::AllocMemOp, hlfir::ForallIndexOp,
+                 hlfir::OrderedAssignmentTreeOpInterface,
+                 hlfir::ElementalAddrOp, fir::FirEndOp, fir::DoConcurrentOp>(
+                 op)) {
     return;
   } else if (auto interface = dyn_cast<MemoryEffectOpInterface>(op)) {
     SmallVector<MemoryEffects::EffectInstance> effects;

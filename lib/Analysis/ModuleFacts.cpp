@@ -5,34 +5,88 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Analysis/ModuleFacts.h"
-#include "flang/Optimizer/HLFIR/HLFIRDialect.h"
+#include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "flang/Optimizer/Support/InternalNames.h"
+#include "spruce/Analysis/Values.h"
 
 using namespace mlir;
 using namespace spruce;
 
-ModuleFacts::ModuleFacts(Operation *module) {
-  for (Operation &op : *cast<ModuleOp>(module).getBody())
-    if (auto name = op.getAttrOfType<StringAttr>("sym_name"))
+static StringAttr getSymbolName(Operation &op) {
+  return op.getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
+}
+
+ModuleFacts::ModuleFacts(Operation *module) : module(cast<ModuleOp>(module)) {
+  for (Operation &op : module->getRegion(0).front())
+    if (StringAttr name = getSymbolName(op))
       symbols[name] = &op;
-  summarizeProcedures(cast<ModuleOp>(module));
+  noteVariables();
+  summarizeProcedures();
+}
+
+bool ModuleFacts::isInvalidated(
+    const AnalysisManager::PreservedAnalyses &) const {
+  size_t remaining = 0;
+  for (Operation &op : module->getRegion(0).front()) {
+    auto procedure = dyn_cast<func::FuncOp>(op);
+    if (procedure && procedure.isDeclaration() == summaries.contains(&op))
+      return true;
+    if (StringAttr name = getSymbolName(op))
+      remaining += symbols.try_emplace(name, &op).first->second == &op;
+  }
+  return isOutdated || remaining != symbols.size();
+}
+
+Operation *ModuleFacts::lookUp(StringAttr name) const {
+  if (Operation *known = symbols.lookup(name))
+    return known;
+  Operation *added = SymbolTable::lookupSymbolIn(module, name);
+  return added ? symbols[name] = added : nullptr;
+}
+
+/// If `declare` is the result of an ENTRY and an internal procedure uses it,
+/// the result in whose storage it lies.
+static hlfir::DeclareOp getSharedResult(hlfir::DeclareOp declare) {
+  using Flags = fir::FortranVariableFlagsEnum;
+  if (!bitEnumContainsAny(declare.getFortranAttrs().value_or(Flags::None),
+                          Flags::internal_assoc))
+    return nullptr;
+  Value storage = declare.getMemref();
+  while (isa_and_nonnull<fir::ConvertOp, fir::BoxAddrOp, fir::UnboxCharOp>(
+      storage.getDefiningOp()))
+    storage = storage.getDefiningOp()->getOperand(0);
+  return storage.getDefiningOp<hlfir::DeclareOp>();
+}
+
+void ModuleFacts::noteVariables() {
+  // A COMMON block does not say which of its members are targets.
+  for (auto global : module.getOps<fir::GlobalOp>())
+    if (global.getTarget() || !global.getSymName().starts_with("_Q"))
+      targets.insert(global.getSymNameAttr());
+  module.walk([&](hlfir::DeclareOp declare) {
+    // Lowering drops TARGET from the definition of an initialized variable.
+    if (cast<fir::FortranVariableOpInterface>(*declare).isTarget())
+      if (StringAttr global = getGlobalName(declare.getMemref()))
+        targets.insert(global);
+    if (declare.getStorage())
+      equivalenced.insert(declare.getUniqName());
+    if (hlfir::DeclareOp primary = getSharedResult(declare))
+      equivalenced.insert_range(
+          ArrayRef{declare.getUniqNameAttr(), primary.getUniqNameAttr()});
+  });
 }
 
 func::FuncOp ModuleFacts::getCallee(fir::CallOp call) const {
   SymbolRefAttr name = call.getCalleeAttr();
-  return name ? dyn_cast_or_null<func::FuncOp>(
-                    symbols.lookup(name.getLeafReference()))
+  return name ? dyn_cast_or_null<func::FuncOp>(lookUp(name.getLeafReference()))
               : nullptr;
 }
 
 bool ModuleFacts::callsRuntime(fir::CallOp call) const {
-  if (!call.getCallee())
-    return false;
-  // Only a pass can have declared a function that the file did not have.
   func::FuncOp callee = getCallee(call);
-  return !callee ||
-         callee->hasAttr(fir::FIROpsDialect::getFirRuntimeAttrName()) ||
-         callee.getName().starts_with("llvm.");
+  return callee &&
+         (callee->hasAttr(fir::FIROpsDialect::getFirRuntimeAttrName()) ||
+          callee.getName().starts_with("llvm."));
 }
 
 fir::GlobalOp ModuleFacts::getGlobal(StringAttr name) const {

@@ -15,11 +15,27 @@ static bool isInSweep(Value value) {
   return bool(value.getParentRegion()->getParentOfType<SweepOp>());
 }
 
+/// Whether `variable` is the declared-type part of polymorphic elements, or a
+/// section of that. Those of an extended type then leave gaps.
+static bool isPartOfPolymorphic(Value variable) {
+  while (!fir::isPolymorphicType(variable.getType())) {
+    Operation *view = variable.getDefiningOp();
+    if (!isa_and_nonnull<fir::ConvertOp, fir::ReboxOp, hlfir::DeclareOp,
+                         hlfir::DesignateOp, hlfir::ParentComponentOp>(view))
+      return false;
+    variable = view->getOperand(0);
+    if (!isa<fir::BaseBoxType>(variable.getType()) ||
+        fir::getBoxRank(variable.getType()) == 0)
+      return false;
+  }
+  return true;
+}
+
 bool spruce::isContiguous(Value variable) {
-  if (!isa<fir::BaseBoxType>(variable.getType()) ||
-      fir::isAllocatableType(variable.getType()))
-    return !fir::isPolymorphicType(variable.getType());
-  return !fir::isPolymorphicType(variable.getType()) &&
+  if (isPartOfPolymorphic(variable))
+    return false;
+  return !isa<fir::BaseBoxType>(variable.getType()) ||
+         fir::isAllocatableType(variable.getType()) ||
          hlfir::isSimplyContiguous(variable);
 }
 

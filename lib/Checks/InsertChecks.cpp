@@ -103,7 +103,7 @@ struct InsertChecks : spruce::impl::InsertChecksBase<InsertChecks> {
   using InsertChecksBase::InsertChecksBase;
 
   void runOnOperation() override {
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto procedure : getOperation().getOps<func::FuncOp>()) {
       SmallVector<Operation *> operations;
       procedure.walk<WalkOrder::PreOrder>([&](Operation *op) {

@@ -14,6 +14,7 @@ add_spruce_library(SpruceDriver INTERNAL
     OptionTable.cpp
     Options.cpp
     Pipeline.cpp
+    Procedures.cpp
     Sources.cpp
     Warnings.cpp
   LINK
@@ -21,6 +22,7 @@ add_spruce_library(SpruceDriver INTERNAL
     SpruceOpenMP
     SpruceChecks
     SpruceLLVM
+    SpruceMemory
     SpruceTransforms
     flangFrontendTool
     flangFrontend

@@ -66,8 +66,6 @@ void spruce::addCodeGenPasses(mlir::PassManager &pm, const Config &config,
   bool debug = config.DebugInfo != llvm::codegenoptions::NoDebugInfo;
   pm.addPass(createApplyTarget());
   pm.addPass(fir::createBoxedProcedurePass());
-  if (optimize && config.AliasAnalysis)
-    pm.addPass(fir::createAddAliasTags());
   if (optimize)
     pm.addPass(createPlaceTemporaries());
   pm.addPass(createResultBuffers());

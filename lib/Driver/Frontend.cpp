@@ -19,6 +19,7 @@
 #include "spruce/Driver/Driver.h"
 #include "spruce/Driver/LLVMOptions.h"
 #include "spruce/Driver/Offload.h"
+#include "spruce/Driver/Procedures.h"
 #include "spruce/Driver/Sources.h"
 #include "spruce/LLVM/Passes.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -241,6 +242,7 @@ int spruce::runFrontend(llvm::ArrayRef<const char *> arguments,
         << llvm::toString(std::move(error));
     return false;
   };
+  setSemanticsSource([&] { return getSemantics(compiler); });
   Options &options = getOptions();
   bool succeeded =
       succeeds(exchangeOptions(compiler.getInvocation(), options)) &&

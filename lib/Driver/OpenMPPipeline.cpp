@@ -11,6 +11,7 @@
 #include "spruce/Driver/Offload.h"
 #include "spruce/Driver/Options.h"
 #include "spruce/Driver/Pipeline.h"
+#include "spruce/Driver/Procedures.h"
 #include "spruce/OpenMP/Passes.h"
 
 /// MLIR itself prints only errors.
@@ -41,6 +42,7 @@ void spruce::addOpenMPPasses(mlir::PassManager &pm,
 
   // Until this pass, lowering's target regions do not verify.
   pm.addPass(createCaptureOutsiders());
+  pm.addPass(createDescribeProcedures());
   pm.addPass(createRepairClauses());
   pm.addPass(createExpandLinear());
   if (options.doConcurrentMappingKind != Mapping::DCMK_None)

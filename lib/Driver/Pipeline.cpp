@@ -14,6 +14,8 @@
 #include "spruce/Checks/Passes.h"
 #include "spruce/Driver/Diagnostics.h"
 #include "spruce/Driver/Options.h"
+#include "spruce/Driver/Procedures.h"
+#include "spruce/Memory/Passes.h"
 
 using namespace spruce;
 using Config = MLIRToLLVMPassPipelineConfig;
@@ -103,6 +105,7 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
       all || options.warns("realloc-lhs"))
     pm.addPass(createReportReallocations(
         {all, options.isError(all ? "realloc-lhs-all" : "realloc-lhs")}));
+  pm.addPass(createDescribeProcedures());
   pm.addPass(createRepairAssignments());
   pm.addPass(createRunningExtrema());
   // These run at every level, since Flang's own lowering misses some overlaps.
@@ -131,7 +134,9 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
       pm.addPass(createVersionChecks());
     pm.addPass(createFoldSections());
     pm.addPass(createSplitLoops());
+    pm.addPass(createTagStorage());
   }
+  pm.addPass(createMarkRecursion());
   pm.addPass(hlfir::createConvertHLFIRtoFIR());
 
   if (openMP != fir::EnableOpenMP::None)

@@ -1,5 +1,6 @@
 add_spruce_library(SpruceEmit
   SOURCES
+    Ahead.cpp
     Arguments.cpp
     CodeBuilder.cpp
     Elementals.cpp

@@ -50,9 +50,19 @@ namespace {
 class States {
 public:
   States(CodeBuilder &builder, TypeRange types, int64_t count)
-      : builder(builder) {
+      : builder(builder), count(count) {
     for (Type type : types)
-      arrays.push_back(builder.makeScratch(type, count));
+      arrays.push_back(
+          count <= laneCount
+              ? builder.makeScratch(type, count)
+              : builder.makeTemporary(type, builder.index(count), nullptr, ""));
+  }
+  /// More states than lanes are a temporary, which a recursion can keep off its
+  /// stack.
+  ~States() {
+    if (count > laneCount)
+      for (Value array : arrays)
+        builder.release(hlfir::Entity(array));
   }
 
   Values get(Value index) {
@@ -67,6 +77,7 @@ public:
 
 private:
   CodeBuilder &builder;
+  int64_t count;
   Values arrays;
 };
 

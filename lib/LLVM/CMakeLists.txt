@@ -30,6 +30,7 @@ add_library(SpruceLLVM STATIC
   DropUnusedHints.cpp
   LinkEmbedded.cpp
   Plugin.cpp
+  ScopeAliases.cpp
   ShortenSums.cpp
   StridedLoops.cpp
   TuneMemory.cpp

@@ -15,14 +15,15 @@ static bool addsVectorMath = false;
 static spruce::PassAdder addEarlyPasses;
 
 static void addPasses(PassBuilder &builder) {
-  builder.registerPipelineStartEPCallback(
-      [](ModulePassManager &passes, OptimizationLevel level) {
-        passes.addPass(spruce::TuneTarget());
-        if (level != OptimizationLevel::O0)
-          passes.addPass(spruce::TuneMemory(level == OptimizationLevel::O3));
-        passes.addPass(spruce::LinkEmbedded());
-        addEarlyPasses(passes);
-      });
+  builder.registerPipelineStartEPCallback([](ModulePassManager &passes,
+                                             OptimizationLevel level) {
+    passes.addPass(createModuleToFunctionPassAdaptor(spruce::ScopeAliases()));
+    passes.addPass(spruce::TuneTarget());
+    if (level != OptimizationLevel::O0)
+      passes.addPass(spruce::TuneMemory(level == OptimizationLevel::O3));
+    passes.addPass(spruce::LinkEmbedded());
+    addEarlyPasses(passes);
+  });
   builder.registerOptimizerLastEPCallback([](ModulePassManager &passes,
                                              OptimizationLevel level,
                                              ThinOrFullLTOPhase phase) {

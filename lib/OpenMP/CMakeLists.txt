@@ -2,9 +2,9 @@ add_spruce_library(SpruceOpenMP
   SOURCES
     AllowSharing.cpp
     Arguments.cpp
-    CallGraph.cpp
     CaptureOutsiders.cpp
     Captures.cpp
+    ConcurrentSharing.cpp
     ConcurrentToOpenMP.cpp
     DynamicTypes.cpp
     Effects.cpp

@@ -85,7 +85,7 @@ static void findUsedMembers(OpOperand &use, llvm::BitVector &used,
     APInt index;
     if (!matchPattern(member.getCoor().front(), m_ConstantInt(&index)))
       used.set();
-    else if (openmp::isUsed(member))
+    else if (isUsed(member))
       used.set(index.getZExtValue());
     return;
   }

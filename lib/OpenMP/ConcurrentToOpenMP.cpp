@@ -3,13 +3,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// A variable without a locality may be assigned by every iteration, so long as
-// each assigns it before reading it. Threads must not share such a variable.
-//
-//===----------------------------------------------------------------------===//
 
-#include "Support.h"
+#include "ConcurrentSharing.h"
 #include "Symbols.h"
 #include "flang/Optimizer/Builder/Complex.h"
 #include "spruce/OpenMP/Captures.h"
@@ -22,77 +17,6 @@ namespace spruce {
 
 using namespace mlir;
 using namespace spruce::openmp;
-
-/// The variable that `op` assigns, if it is an assignment.
-static Value getAssigned(Operation *op) {
-  if (auto store = dyn_cast<fir::StoreOp>(op))
-    return store.getMemref();
-  auto assign = dyn_cast<hlfir::AssignOp>(op);
-  return assign ? assign.getLhs() : Value();
-}
-
-/// The declaration of the whole variable of which `part` is a part.
-static hlfir::DeclareOp getWhole(Value part) {
-  while (isa_and_present<hlfir::DesignateOp, fir::LoadOp, fir::BoxAddrOp,
-                         fir::ConvertOp, fir::EmboxOp, fir::ReboxOp>(
-      part.getDefiningOp()))
-    part = part.getDefiningOp()->getOperand(0);
-  return part.getDefiningOp<hlfir::DeclareOp>();
-}
-
-static bool isPlainScalar(hlfir::DeclareOp variable) {
-  return fir::isa_trivial(fir::unwrapRefType(variable.getBase().getType())) &&
-         !cast<fir::FortranVariableOpInterface>(*variable).isOptional();
-}
-
-/// The operations whose results may differ from one iteration to the next.
-static DenseSet<Operation *> findVarying(fir::DoConcurrentLoopOp loop) {
-  llvm::SetVector<Operation *> varying;
-  auto addUsers = [&](auto users) {
-    for (Operation *user : users)
-      if (loop->isProperAncestor(user))
-        varying.insert(user);
-  };
-  for (Value index : loop.getInductionVars())
-    addUsers(index.getUsers());
-  for (unsigned i = 0; i < varying.size(); ++i) {
-    Operation *op = varying[i];
-    addUsers(op->getUsers());
-    for (Region &region : op->getRegions())
-      for (Value argument : region.getArguments())
-        addUsers(argument.getUsers());
-    if (op->hasTrait<OpTrait::IsTerminator>() && op->getNumOperands() != 0)
-      addUsers(op->getParentOp()->getUsers());
-    // A scalar, or a local variable, carries the difference to its readers.
-    ValueRange written = op->getOperands();
-    Value assigned = getAssigned(op);
-    if (assigned)
-      written = assigned;
-    else if (!isa<fir::CallOp>(op) || op->getNumResults() != 0)
-      continue;
-    for (Value part : written)
-      if (hlfir::DeclareOp whole = getWhole(part);
-          whole && (isPlainScalar(whole) || loop->isAncestor(whole)))
-        addUsers(whole->getUsers());
-  }
-  return {varying.begin(), varying.end()};
-}
-
-/// An assignment to the same part of an outer array, or other large variable,
-/// in every iteration.
-static Operation *findScratchAssignment(fir::DoConcurrentOp construct,
-                                        fir::DoConcurrentLoopOp loop) {
-  DenseSet<Operation *> varying = findVarying(loop);
-  Operation *found = nullptr;
-  loop.walk([&](Operation *op) {
-    Value part = getAssigned(op);
-    hlfir::DeclareOp whole = part ? getWhole(part) : nullptr;
-    if (whole && !construct->isAncestor(whole) && !isPlainScalar(whole) &&
-        !varying.contains(part.getDefiningOp()))
-      found = op;
-  });
-  return found;
-}
 
 static Value differsInBits(ModuleBuilder &builder, Location loc, Value a,
                            Value b) {
@@ -117,26 +41,13 @@ static Value differsInBits(ModuleBuilder &builder, Location loc, Value a,
                                getBits(a), getBits(b));
 }
 
-/// Gives each thread a copy of the outer scalars that `loop` may assign. One
-/// that a single iteration assigns keeps that value, so a thread that changed
-/// its copy writes it back.
+/// Gives each thread a copy of `scalars`. One that a single iteration assigns
+/// keeps that value, so a thread that changed its copy writes it back.
 static void privatizeScalars(ModuleBuilder &builder, omp::ParallelOp parallel,
-                             omp::LoopNestOp loop) {
-  llvm::SetVector<Operation *> scalars;
-  loop.walk([&](Operation *user) {
-    bool isFunctionCall = isa<fir::CallOp>(user) && user->getNumResults() != 0;
-    if (isa<fir::LoadOp>(user) || isFunctionCall)
-      return;
-    for (Value operand : user->getOperands())
-      if (auto variable = operand.getDefiningOp<hlfir::DeclareOp>();
-          variable && isPlainScalar(variable) &&
-          !parallel->isAncestor(variable))
-        scalars.insert(variable);
-  });
-
+                             omp::LoopNestOp loop,
+                             ArrayRef<hlfir::DeclareOp> scalars) {
   Block &body = parallel.getRegion().front();
-  for (Operation *op : scalars) {
-    auto variable = cast<hlfir::DeclareOp>(op);
+  for (hlfir::DeclareOp variable : scalars) {
     Location loc = variable.getLoc();
     builder.setInsertionPointToStart(&body);
     Value before = fir::LoadOp::create(builder, loc, variable.getBase());
@@ -205,7 +116,8 @@ static Op enterReducing(ModuleBuilder &builder, fir::DoConcurrentLoopOp loop,
 }
 
 static LogicalResult convert(ModuleBuilder &builder,
-                             fir::DoConcurrentOp construct, bool offload) {
+                             fir::DoConcurrentOp construct,
+                             const Sharing &sharing, bool offload) {
   auto loop = cast<fir::DoConcurrentLoopOp>(construct.getBody()->back());
   Location loc = loop.getLoc();
   llvm::SetVector<Operation *> temporaries = getHoistedTemporaries(loop);
@@ -252,7 +164,7 @@ static LogicalResult convert(ModuleBuilder &builder,
   for (auto [recipe, copy] : locals)
     destroyPrivateCopy(builder, loc, recipe, copy);
   construct.erase();
-  privatizeScalars(builder, parallel, nest);
+  privatizeScalars(builder, parallel, nest, sharing.scalars);
   return target ? captureOutsiders(builder, target) : success();
 }
 
@@ -275,19 +187,21 @@ struct ConcurrentToOpenMP
   void runOnOperation() override {
     SymbolTable symbols(getOperation());
     ModuleBuilder builder(getOperation(), symbols);
+    auto &facts = getAnalysis<spruce::ModuleFacts>();
     for (auto construct : collect<fir::DoConcurrentOp>(getOperation())) {
       if (!isOutermost(construct))
         continue;
-      auto loop = cast<fir::DoConcurrentLoopOp>(construct.getBody()->back());
-      if (Operation *scratch = findScratchAssignment(construct, loop)) {
-        emitWarning(scratch->getLoc(),
-                    "this DO CONCURRENT stays serial: all its iterations "
-                    "assign this variable, which is not LOCAL ")
+      Sharing sharing = findSharing(construct, facts);
+      if (sharing.obstacle)
+        emitWarning(sharing.obstacle->op->getLoc(),
+                    "this DO CONCURRENT stays serial: several iterations may "
+                    "define and then use the same part of ")
+            << sharing.obstacle->describe() << ", which is not LOCAL "
             << spruce::concurrentWarningTag;
-      } else if (failed(convert(builder, construct, offload))) {
+      else if (failed(convert(builder, construct, sharing, offload)))
         signalPassFailure();
-      }
     }
+    facts.invalidate();
   }
 };
 } // namespace

@@ -14,8 +14,8 @@ using namespace spruce;
 using openmp::Accesses;
 using openmp::Effects;
 
-Effects::Effects(ModuleOp module, SymbolTable &symbols)
-    : facts(module), memory(facts), graph(module, symbols) {
+Effects::Effects(ModuleOp module, const ModuleFacts &facts)
+    : facts(facts), memory(facts) {
   for (auto declaration : module.getOps<omp::DeclareMapperOp>())
     if (isUserMapper(declaration))
       typesWithMappers.insert(declaration.getType());
@@ -30,12 +30,6 @@ static bool isAddress(Value value) {
   auto call = value.getDefiningOp<fir::CallOp>();
   return fir::conformsWithPassByRef(value.getType()) &&
          !(call && getCalleeName(call).starts_with("_FortranAioBegin"));
-}
-
-/// An inquiry about threads or the time, which reaches no data.
-static bool isHarmlessInquiry(fir::CallOp call) {
-  StringRef name = getCalleeName(call);
-  return name.starts_with("omp_get_") && call.getArgs().empty();
 }
 
 /// Whether input or output touches only the items that `call` is given. A
@@ -73,21 +67,14 @@ void Effects::addAccesses(Operation *op, Accesses &list) {
     }
   };
   auto call = dyn_cast<fir::CallOp>(op);
-  if (isa<hlfir::YieldOp>(op)) {
-    Operation *parent = op->getParentOp();
-    auto assign = dyn_cast<hlfir::RegionAssignOp>(parent);
-    addOperands(isa<hlfir::ElementalAddrOp>(parent) ||
-                (assign && op->getParentRegion() == &assign.getLhsRegion()));
-  } else if (isTransparent(op) ||
-             isa<omp::AtomicReadOp, omp::AtomicWriteOp>(op)) {
+  if (isTransparent(op) || isa<omp::AtomicReadOp, omp::AtomicWriteOp>(op)) {
     addOperands(/*isWrite=*/true);
   } else if (call && isPlainTransfer(call)) {
     addOperands(!getCalleeName(call).starts_with("_FortranAioOutput"));
-  } else if (!(call && isHarmlessInquiry(call)) &&
-             !isa<omp::MapInfoOp, omp::MapBoundsOp, omp::TerminatorOp,
+  } else if (!isa<omp::MapInfoOp, omp::MapBoundsOp, omp::TerminatorOp,
                   omp::YieldOp, omp::BarrierOp, fir::UnreachableOp,
-                  BranchOpInterface, func::ReturnOp, hlfir::ForallIndexOp,
-                  LLVM::StackSaveOp, LLVM::StackRestoreOp>(op)) {
+                  BranchOpInterface, func::ReturnOp, LLVM::StackSaveOp,
+                  LLVM::StackRestoreOp>(op)) {
     llvm::append_range(list, memory.getAccesses(op));
   }
 }
@@ -100,12 +87,17 @@ static void forgetSubscripts(Accesses &list) {
         subscript = {};
 }
 
-Accesses Effects::getAccesses(Region &region) {
+Accesses Effects::getSubscriptedAccesses(Region &region) {
   Accesses list;
   region.walk<WalkOrder::PreOrder>([&](Operation *op) {
     addAccesses(op, list);
     return isTransparent(op) ? WalkResult::advance() : WalkResult::skip();
   });
+  return list;
+}
+
+Accesses Effects::getAccesses(Region &region) {
+  Accesses list = getSubscriptedAccesses(region);
   forgetSubscripts(list);
   return list;
 }
@@ -134,30 +126,6 @@ const Accesses &Effects::getRegionAccesses(omp::TargetOp target) {
     if (Value view = hostViews.lookup(access.root.view))
       access.root.view = view;
   return *list;
-}
-
-bool Effects::mayUseOpenMP(fir::CallOp call) {
-  if (facts.callsRuntime(call) || getCalleeName(call) == "omp_get_wtime" ||
-      fir::bitEnumContainsAny(call.getProcedureAttrs().value_or(
-                                  fir::FortranProcedureFlagsEnum::none),
-                              fir::FortranProcedureFlagsEnum::pure))
-    return false;
-  const CallSummary *summary = facts.getSummary(call);
-  if (!summary || summary->touched.everything)
-    return true;
-  Operation *callee = facts.getCallee(call);
-  auto [known, isNew] = usesDevice.try_emplace(callee);
-  if (isNew)
-    known->second =
-        llvm::any_of(graph.reach(callee).keys(), [](Operation *code) {
-          return code
-              ->walk([](Operation *op) {
-                return isConstruct(op) ? WalkResult::interrupt()
-                                       : WalkResult::advance();
-              })
-              .wasInterrupted();
-        });
-  return known->second;
 }
 
 template <typename Op>

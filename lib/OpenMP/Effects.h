@@ -7,7 +7,7 @@
 #ifndef SPRUCE_OPENMP_EFFECTS_H
 #define SPRUCE_OPENMP_EFFECTS_H
 
-#include "CallGraph.h"
+#include "Support.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
 
 namespace spruce::openmp {
@@ -29,7 +29,9 @@ public:
     llvm::StringRef reason;
   };
 
-  Effects(mlir::ModuleOp module, mlir::SymbolTable &symbols);
+  Effects(mlir::ModuleOp module, const ModuleFacts &facts);
+
+  MemoryAnalysis &getMemory() { return memory; }
 
   const Summary &summarize(mlir::Operation *op);
 
@@ -38,10 +40,14 @@ public:
   const Accesses &getRegionAccesses(mlir::omp::TargetOp target);
 
   /// The accesses of all that is in `region`, in order.
+  Accesses getSubscriptedAccesses(mlir::Region &region);
+  /// The same, without subscripts.
   Accesses getAccesses(mlir::Region &region);
 
   /// Whether `call` may run a construct or an OpenMP routine.
-  bool mayUseOpenMP(fir::CallOp call);
+  bool mayUseOpenMP(fir::CallOp call) const {
+    return !facts.callsRuntime(call) && facts.getSummary(call).usesOpenMP;
+  }
 
   /// The memory that mapping `variable` may move.
   Accesses getFootprint(mlir::Value variable);
@@ -60,13 +66,11 @@ private:
   void addAccesses(mlir::Operation *op, Accesses &list);
   void addToSummary(mlir::Operation *op, Summary &summary);
 
-  ModuleFacts facts;
+  const ModuleFacts &facts;
   MemoryAnalysis memory;
-  CallGraph graph;
   llvm::DenseSet<mlir::Type> typesWithMappers;
   llvm::DenseMap<mlir::Operation *, std::unique_ptr<Summary>> summaries;
   llvm::DenseMap<mlir::Operation *, std::unique_ptr<Accesses>> regionAccesses;
-  llvm::DenseMap<mlir::Operation *, bool> usesDevice;
 };
 
 /// Whether `access` only reads a descriptor, which the device never changes.

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "CallGraph.h"
+#include "Support.h"
 #include "Symbols.h"
 #include "spruce/OpenMP/Passes.h"
 
@@ -14,6 +14,7 @@ namespace spruce {
 } // namespace spruce
 
 using namespace mlir;
+using namespace spruce;
 using namespace spruce::openmp;
 
 /// Whether device code must go through the link of `variable`.
@@ -104,7 +105,8 @@ struct FilterDevice : spruce::impl::FilterDeviceBase<FilterDevice> {
       else if (isa<fir::TypeInfoOp>(symbol))
         kept.insert(&symbol);
     }
-    CallGraph::Reached reached = CallGraph(module, symbols).reach(roots);
+    CallGraph::Reached reached =
+        CallGraph(module, symbols).reach(roots, isHostOnly);
     for (Operation *symbol : reached.keys()) {
       auto global = dyn_cast<fir::GlobalOp>(symbol);
       if (!global) {

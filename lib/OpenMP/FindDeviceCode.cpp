@@ -8,7 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "CallGraph.h"
+#include "Support.h"
 #include "Symbols.h"
 #include "flang/Optimizer/Dialect/Support/FIRContext.h"
 #include "flang/Optimizer/Support/InternalNames.h"
@@ -22,6 +22,7 @@ namespace spruce {
 } // namespace spruce
 
 using namespace mlir;
+using namespace spruce;
 using namespace spruce::openmp;
 
 static std::string getSourceName(Operation *symbol) {
@@ -88,7 +89,7 @@ public:
     for (auto function : module.getOps<func::FuncOp>())
       if (isDeclaredForDevice(function))
         roots.push_back(function);
-    CallGraph::Reached reached = graph.reach(roots);
+    CallGraph::Reached reached = graph.reach(roots, isHostOnly);
 
     deviceScopes.clear();
     for (Operation *symbol : reached.keys()) {
@@ -106,7 +107,7 @@ public:
       if (isVariable(global))
         addSymbols(builder, global, reached.contains(global));
     for (omp::TargetOp target : targets) {
-      CallGraph::Reached fromTarget = graph.reach({target});
+      CallGraph::Reached fromTarget = graph.reach({target}, isHostOnly);
       if (prints(fromTarget))
         target->setAttr(printsAttribute, builder.getUnitAttr());
       mapLinkedVariables(builder, target, fromTarget);

@@ -354,7 +354,7 @@ struct HoistMaps : spruce::impl::HoistMapsBase<HoistMaps> {
       return;
     SymbolTable symbols(module);
     ModuleBuilder builder(module, symbols);
-    Effects effects(module, symbols);
+    Effects effects(module, getAnalysis<spruce::ModuleFacts>());
     std::vector<Stay> stays;
     for (auto function : module.getOps<func::FuncOp>()) {
       DominanceInfo dominance(function);

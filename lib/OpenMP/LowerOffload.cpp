@@ -454,7 +454,7 @@ struct LowerOffload : spruce::impl::LowerOffloadBase<LowerOffload> {
     SmallVector<omp::TargetOp> targets = collect<omp::TargetOp>(builder.module);
     if (targets.empty())
       return;
-    Effects effects(builder.module, builder.symbols);
+    Effects effects(builder.module, getAnalysis<spruce::ModuleFacts>());
     for (omp::TargetOp target : targets) {
       bool hasDevice = (device || hasOffloadTargets(builder.module)) &&
                        !target->getParentOfType<omp::TargetOp>();

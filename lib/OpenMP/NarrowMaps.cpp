@@ -53,7 +53,7 @@ struct NarrowMaps : spruce::impl::NarrowMapsBase<NarrowMaps> {
       return;
     SymbolTable symbols(module);
     ModuleBuilder builder(module, symbols);
-    Effects effects(module, symbols);
+    Effects effects(module, getAnalysis<spruce::ModuleFacts>());
     // A deferred region may hold the last reference to what others wrote.
     for (omp::TargetOp target : targets)
       if (!target.getNowait() && !target->getParentOfType<omp::TargetOp>())

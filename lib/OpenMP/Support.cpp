@@ -6,6 +6,7 @@
 
 #include "Support.h"
 #include "flang/Optimizer/Dialect/Support/FIRContext.h"
+#include "spruce/Analysis/Values.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -141,19 +142,6 @@ bool openmp::isDescriptorAddress(Type type) {
   return isa_and_present<fir::BaseBoxType>(fir::dyn_cast_ptrEleTy(type));
 }
 
-bool openmp::isUsed(Value value) {
-  llvm::SetVector<Operation *> users(llvm::from_range, value.getUsers());
-  for (unsigned i = 0; i < users.size(); ++i) {
-    Operation *user = users[i];
-    if (isa<fir::ResultOp>(user) && isa<fir::IfOp>(user->getParentOp()))
-      user = user->getParentOp();
-    if (!isa<hlfir::DeclareOp>(user) && !wouldOpBeTriviallyDead(user))
-      return true;
-    users.insert_range(user->getUsers());
-  }
-  return false;
-}
-
 /// Lowering computes the bounds of an optional variable under a `fir.if`.
 static bool describesMap(Operation *op) {
   return isa<omp::MapInfoOp>(op) ||
@@ -179,13 +167,8 @@ void openmp::eraseWithOperands(Operation *op) {
 }
 
 fir::GlobalOp openmp::getGlobal(Value address, SymbolTable &symbols) {
-  while (isa_and_present<hlfir::DeclareOp, fir::ConvertOp, fir::CoordinateOp>(
-      address.getDefiningOp()))
-    address = address.getDefiningOp()->getOperand(0);
-  auto named = address.getDefiningOp<fir::AddrOfOp>();
-  return named ? symbols.lookup<fir::GlobalOp>(
-                     named.getSymbol().getRootReference())
-               : nullptr;
+  StringAttr name = getGlobalName(address);
+  return name ? symbols.lookup<fir::GlobalOp>(name) : nullptr;
 }
 
 std::string openmp::getScopePrefix(func::FuncOp function) {

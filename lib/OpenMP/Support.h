@@ -12,6 +12,7 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "spruce/Analysis/CallGraph.h"
 
 namespace spruce::openmp {
 
@@ -69,9 +70,6 @@ unsigned getLine(mlir::Location loc);
 
 /// Whether `type` is that of an allocatable or pointer variable.
 bool isDescriptorAddress(mlir::Type type);
-
-/// Whether anything but declarations and dead code depends on `value`.
-bool isUsed(mlir::Value value);
 
 /// Erases `op`, and what was computed for it alone.
 void eraseWithOperands(mlir::Operation *op);

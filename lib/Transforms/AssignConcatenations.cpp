@@ -120,7 +120,7 @@ namespace {
 struct AssignConcatenations
     : spruce::impl::AssignConcatenationsBase<AssignConcatenations> {
   void runOnOperation() override {
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto assign : collect<hlfir::AssignOp>(getOperation()))
       if (auto concat = assign.getRhs().getDefiningOp<hlfir::ConcatOp>())
         tryAssign(assign, concat, facts);

@@ -93,7 +93,7 @@ struct AssignRecords : spruce::impl::AssignRecordsBase<AssignRecords> {
   void runOnOperation() override {
     if (!canUseRecordRoutines(getOperation()))
       return;
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto assign : collect<hlfir::AssignOp>(getOperation()))
       if (isDeepCopy(assign, facts))
         expand(assign);

@@ -12,7 +12,7 @@
 
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
-#include "spruce/Analysis/MemoryAnalysis.h"
+#include "spruce/Analysis/LoopVariation.h"
 #include "spruce/Emit/Elementals.h"
 #include "spruce/Emit/Masks.h"
 #include "spruce/Transforms/Passes.h"
@@ -31,7 +31,7 @@ namespace {
 class ForallExpander {
 public:
   ForallExpander(hlfir::ForallOp root, const ModuleFacts &facts)
-      : root(root), analysis(facts), builder(root) {}
+      : root(root), analysis(facts), variation(root, analysis), builder(root) {}
 
   /// Why the construct must be left to Flang, if it must.
   StringRef findObstacle();
@@ -43,11 +43,9 @@ private:
     Value first = {}, step = {}, count = {};
   };
 
-  bool isInside(Value value) {
-    return root->isAncestor(value.getParentRegion()->getParentOp());
-  }
-  bool isSafeLoad(fir::LoadOp load);
-  bool isInvariant(Value value);
+  /// Whether `value` can be computed before the construct, even if that turns
+  /// out to have no iterations.
+  bool isInvariant(Value value) { return variation.get(value).canHoist(); }
   bool hasInvariantShape(Value variable);
   void hoistInvariants(Region &leaf);
   Value hoistBound(Region &leaf);
@@ -57,63 +55,14 @@ private:
 
   hlfir::ForallOp root;
   MemoryAnalysis analysis;
+  LoopVariation variation;
   CodeBuilder builder;
   /// The first varies fastest.
   SmallVector<Header> headers;
   hlfir::ForallMaskOp maskOp;
   SmallVector<hlfir::RegionAssignOp> assignments;
-  DenseMap<Value, bool> invariants;
 };
 } // namespace
-
-/// Whether the load can neither fail, nor see any of the construct's stores.
-bool ForallExpander::isSafeLoad(fir::LoadOp load) {
-  Access access = analysis.getAccesses(load).front();
-  const Root &from = access.root;
-  return from.name && from.name.strref().starts_with("_Q") &&
-         !from.isOptional && !from.isVolatile &&
-         from.kind < Root::Kind::Pointee &&
-         llvm::all_of(
-             access.path,
-             [](const PathStep &step) {
-               return step.kind == PathStep::Kind::Component;
-             }) &&
-         llvm::none_of(
-             assignments,
-             [&](hlfir::RegionAssignOp assign) {
-               return mayOverlap(
-                   access, analysis.getAccess(getAssignedVariable(assign)));
-             });
-}
-
-/// Whether `value` can be computed before the construct, even if that turns out
-/// to have no iterations.
-bool ForallExpander::isInvariant(Value value) {
-  if (!isInside(value))
-    return true;
-  if (auto known = invariants.find(value); known != invariants.end())
-    return known->second;
-  Operation *op = value.getDefiningOp();
-  auto isSafe = [&] {
-    if (auto load = dyn_cast<fir::LoadOp>(op))
-      return isSafeLoad(load);
-    if (isa<arith::DivSIOp, arith::RemSIOp, arith::DivUIOp, arith::RemUIOp>(op))
-      return isSpeculatable(op);
-    if (isa<hlfir::DesignateOp, fir::BoxDimsOp, fir::BoxEleSizeOp,
-            fir::BoxAddrOp>(op))
-      return !analysis.getAccess(op->getOperand(0)).root.isOptional;
-    return isa<fir::ConvertOp, fir::ShapeOp, fir::ShapeShiftOp,
-               hlfir::NoReassocOp>(op) ||
-           (isa<arith::ArithDialect>(op->getDialect()) &&
-            value.getType().isIntOrIndex());
-  };
-  bool answer =
-      op && isa<hlfir::OrderedAssignmentTreeOpInterface>(op->getParentOp()) &&
-      llvm::all_of(op->getOperands(),
-                   [&](Value each) { return isInvariant(each); }) &&
-      isSafe();
-  return invariants[value] = answer;
-}
 
 bool ForallExpander::hasInvariantShape(Value variable) {
   if (isInvariant(variable))
@@ -365,7 +314,7 @@ void ForallExpander::run() {
 namespace {
 struct ExpandForall : spruce::impl::ExpandForallBase<ExpandForall> {
   void runOnOperation() override {
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     SmallVector<hlfir::ForallOp> roots =
         collect<hlfir::ForallOp>(getOperation());
     llvm::erase_if(roots, [](hlfir::ForallOp forall) {

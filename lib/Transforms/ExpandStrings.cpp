@@ -240,7 +240,7 @@ struct ExpandStrings : spruce::impl::ExpandStringsBase<ExpandStrings> {
   void runOnOperation() override {
     if (!canUseEmbeddedRoutines(getOperation()))
       return;
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto trim : collect<hlfir::CharTrimOp>(getOperation()))
       if (isDefaultKind(trim.getChr()))
         expand(trim, facts);

@@ -339,7 +339,7 @@ static void expandCall(fir::CallOp call, const ModuleFacts &facts) {
 namespace {
 struct ExpandViews : spruce::impl::ExpandViewsBase<ExpandViews> {
   void runOnOperation() override {
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (Operation *op :
          collect<hlfir::TransposeOp, hlfir::CShiftOp, hlfir::EOShiftOp,
                  hlfir::ReshapeOp, fir::CallOp>(getOperation())) {

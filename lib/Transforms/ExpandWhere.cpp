@@ -267,7 +267,7 @@ void WhereExpander::run() {
 namespace {
 struct ExpandWhere : spruce::impl::ExpandWhereBase<ExpandWhere> {
   void runOnOperation() override {
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     auto roots = collect<hlfir::WhereOp, hlfir::RegionAssignOp>(getOperation());
     llvm::erase_if(roots, [](Operation *op) {
       return isa<hlfir::OrderedAssignmentTreeOpInterface>(op->getParentOp());

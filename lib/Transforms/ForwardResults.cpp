@@ -234,7 +234,7 @@ static void dropCopy(hlfir::AsExprOp copy, const ModuleFacts &facts) {
 namespace {
 struct ForwardResults : spruce::impl::ForwardResultsBase<ForwardResults> {
   void runOnOperation() override {
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto copy : collect<hlfir::AsExprOp>(getOperation()))
       dropCopy(copy, facts);
     SmallVector<std::pair<fir::AllocaOp, fir::CallOp>> results;

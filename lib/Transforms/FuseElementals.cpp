@@ -134,7 +134,7 @@ struct FuseElementals : spruce::impl::FuseElementalsBase<FuseElementals> {
   void runOnOperation() override {
     llvm::for_each(collect<hlfir::ShapeOfOp>(getOperation()), resolveShape);
     llvm::for_each(collect<hlfir::GetExtentOp>(getOperation()), resolveExtent);
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     // Operands come first, so an expression is judged with all that it has
     // taken in.
     for (auto elemental : collect<hlfir::ElementalOp>(getOperation())) {

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spruce/Analysis/MemoryAnalysis.h"
-#include "spruce/Emit/CodeBuilder.h"
+#include "mlir/IR/Iterators.h"
+#include "spruce/Emit/Ahead.h"
 #include "spruce/Transforms/Passes.h"
 
 namespace spruce {
@@ -16,76 +16,7 @@ namespace spruce {
 using namespace mlir;
 using namespace spruce;
 
-namespace {
-class Hoister {
-public:
-  /// `statement` is `loop`, or the operation that wraps it.
-  Hoister(LoopLikeOpInterface loop, Operation *statement,
-          const ModuleFacts &facts)
-      : loop(loop), statement(statement), analysis(facts) {}
-
-  void run();
-
-private:
-  bool isInvariant(Value value);
-  bool cannotFault(Operation *op);
-  void addWithOperands(Value value);
-  Value emitHasTrips(CodeBuilder &builder);
-
-  LoopLikeOpInterface loop;
-  Operation *statement;
-  MemoryAnalysis analysis;
-  SmallVector<Access, 0> writes;
-  /// What the first trip is certain to reach.
-  DenseSet<Operation *> reached;
-  DenseMap<Value, bool> invariants;
-  llvm::SetVector<Operation *> hoisted;
-};
-} // namespace
-
-/// A variable and its components are there to be read, whatever the loop does.
-bool Hoister::cannotFault(Operation *op) {
-  if (!isa<fir::LoadOp>(op))
-    return !isa<fir::BoxAddrOp, fir::BoxDimsOp>(op) ||
-           op->getOperand(0).getDefiningOp<fir::LoadOp>();
-  Access access = analysis.getAccess(op->getOperand(0));
-  return access.root.kind < Root::Kind::Pointee && !access.root.isOptional &&
-         access.root.view.getDefiningOp<hlfir::DeclareOp>() &&
-         !statement->getParentOfType<fir::IfOp>() &&
-         llvm::all_of(
-             access.path,
-             [](const PathStep &step) {
-               return step.kind == PathStep::Kind::Component;
-             });
-}
-
-bool Hoister::isInvariant(Value value) {
-  if (!statement->isAncestor(value.getParentRegion()->getParentOp()))
-    return true;
-  if (auto known = invariants.find(value); known != invariants.end())
-    return known->second;
-  Operation *op = value.getDefiningOp();
-  bool answer =
-      isa_and_nonnull<fir::LoadOp, hlfir::DesignateOp, fir::ConvertOp,
-                      fir::BoxAddrOp, fir::BoxDimsOp, arith::ConstantOp,
-                      arith::AddIOp, arith::SubIOp>(op) &&
-      llvm::all_of(op->getOperands(),
-                   [&](Value operand) { return isInvariant(operand); }) &&
-      (reached.contains(op) || cannotFault(op)) &&
-      !mayConflict(analysis.getAccesses(op), writes);
-  return invariants[value] = answer;
-}
-
-void Hoister::addWithOperands(Value value) {
-  Operation *op = value.getDefiningOp();
-  if (!op || !statement->isAncestor(op) || hoisted.contains(op))
-    return;
-  for (Value operand : op->getOperands())
-    addWithOperands(operand);
-  hoisted.insert(op);
-}
-
-Value Hoister::emitHasTrips(CodeBuilder &builder) {
+static Value emitHasTrips(CodeBuilder &builder, LoopLikeOpInterface loop) {
   Value hasTrips = builder.boolean(true);
   auto require = [&](Value first, Value last, Value step) {
     Value isForward = builder.less(builder.index(0), step);
@@ -106,39 +37,31 @@ Value Hoister::emitHasTrips(CodeBuilder &builder) {
   return hasTrips;
 }
 
-static bool holds(Operation *op, function_ref<bool(Operation *)> isWanted) {
-  return op
-      ->walk([&](Operation *inner) {
-        return isWanted(inner) ? WalkResult::interrupt()
-                               : WalkResult::advance();
-      })
-      .wasInterrupted();
+static bool isInnermost(Operation *loop) {
+  return !loop->walk([&](Operation *op) {
+                return op != loop && op->getNumRegions() != 0 &&
+                               !isa<fir::IfOp>(op)
+                           ? WalkResult::interrupt()
+                           : WalkResult::advance();
+              })
+              .wasInterrupted();
 }
 
-void Hoister::run() {
+/// `statement` is `loop`, or the operation that wraps it.
+static void hoistDescriptors(LoopLikeOpInterface loop, Operation *statement,
+                             const ModuleFacts &facts) {
+  if (!isInnermost(loop))
+    return;
+  MemoryAnalysis analysis(facts);
+  LoopVariation variation(loop, analysis, LoopVariation::Placement::Guarded);
   SmallVector<fir::LoadOp> loads = collect<fir::LoadOp>(loop);
-  llvm::erase_if(loads, [](fir::LoadOp load) {
+  llvm::erase_if(loads, [&](fir::LoadOp load) {
     return !isa<fir::BoxType>(load.getType()) ||
            !fir::isPointerType(load.getType()) ||
-           fir::getBoxRank(load.getType()) == 0;
+           fir::getBoxRank(load.getType()) == 0 ||
+           !variation.get(load).canHoist();
   });
-  if (loads.empty() || holds(loop, [&](Operation *op) {
-        return op != loop && op->getNumRegions() != 0 && !isa<fir::IfOp>(op);
-      }))
-    return;
-
-  writes = analysis.getAccesses(statement);
-  llvm::erase_if(writes, [](const Access &each) { return !each.isWrite; });
-  // A call may stop the program.
-  for (Operation &op : loop->getRegion(0).front()) {
-    if (holds(&op, llvm::IsaPred<CallOpInterface>))
-      break;
-    reached.insert(&op);
-  }
-  for (fir::LoadOp load : loads)
-    if (isInvariant(load))
-      addWithOperands(load);
-  if (hoisted.empty())
+  if (loads.empty())
     return;
 
   // A loop without trips leaves its DO variable at the first value.
@@ -148,14 +71,21 @@ void Hoister::run() {
   auto plain = dyn_cast<fir::DoLoopOp>(statement);
   if (plain && plain.getFinalValue())
     ifEmpty.insert(ifEmpty.begin(), plain.getLowerBound());
-  hoisted.insert(statement);
-  Value hasTrips = emitHasTrips(builder);
+  Value hasTrips = emitHasTrips(builder, loop);
   builder.setInsertionPointAfter(statement);
   Values results = builder.choose(
       hasTrips, statement->getResultTypes(),
       [&] {
-        for (Operation *op : hoisted)
-          op->moveBefore(builder.getBlock(), builder.getInsertionPoint());
+        TripPreview ahead(builder, variation);
+        Values hoisted = llvm::map_to_vector<4>(
+            loads, [&](fir::LoadOp load) { return ahead.get(load); });
+        for (auto [load, descriptor] : llvm::zip(loads, hoisted))
+          load.replaceAllUsesWith(descriptor);
+        loop->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+          if (op->getNumRegions() == 0 && isOpTriviallyDead(op))
+            op->erase();
+        });
+        statement->moveBefore(builder.getBlock(), builder.getInsertionPoint());
         return Values(statement->getResults());
       },
       [&] { return ifEmpty; });
@@ -166,7 +96,7 @@ void Hoister::run() {
 namespace {
 struct HoistDescriptors : spruce::impl::HoistDescriptorsBase<HoistDescriptors> {
   void runOnOperation() override {
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (Operation *loop :
          collect<fir::DoLoopOp, fir::DoConcurrentLoopOp>(getOperation())) {
       Operation *statement =
@@ -174,7 +104,7 @@ struct HoistDescriptors : spruce::impl::HoistDescriptorsBase<HoistDescriptors> {
       // OpenMP's passes look for these loops where they are.
       if (!statement->getParentOfType<omp::WorkshareOp>() &&
           !statement->getParentOfType<omp::WorkdistributeOp>())
-        Hoister(cast<LoopLikeOpInterface>(loop), statement, facts).run();
+        hoistDescriptors(cast<LoopLikeOpInterface>(loop), statement, facts);
     }
   }
 };

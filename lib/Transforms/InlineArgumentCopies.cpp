@@ -109,7 +109,7 @@ namespace {
 struct InlineArgumentCopies
     : spruce::impl::InlineArgumentCopiesBase<InlineArgumentCopies> {
   void runOnOperation() override {
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto copyIn : collect<hlfir::CopyInOp>(getOperation())) {
       Type type = copyIn.getVar().getType();
       hlfir::CopyOutOp copyOut = getCopyOut(copyIn);

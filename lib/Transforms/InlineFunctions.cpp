@@ -228,7 +228,7 @@ static bool inlineRecordFunction(fir::CallOp call, func::FuncOp function,
 namespace {
 struct InlineFunctions : spruce::impl::InlineFunctionsBase<InlineFunctions> {
   void runOnOperation() override {
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto call : collect<fir::CallOp>(getOperation())) {
       func::FuncOp function = facts.getCallee(call);
       if (call.getNumResults() != 1 ||

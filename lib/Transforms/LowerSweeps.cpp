@@ -67,7 +67,7 @@ struct LowerSweeps : spruce::impl::LowerSweepsBase<LowerSweeps> {
       return signalPassFailure();
     }
 
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     DenseSet<Operation *> done;
     for (SweepOp sweep : collect<SweepOp>(getOperation())) {
       if (done.contains(sweep))

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
+#include "spruce/Analysis/LoopVariation.h"
 #include "spruce/Emit/CodeBuilder.h"
 #include "spruce/Transforms/Passes.h"
 
@@ -16,36 +17,48 @@ namespace spruce {
 using namespace mlir;
 using namespace spruce;
 
-/// The mean place, from zero, of the subscripts that `index` moves.
-static double getMeanDimension(fir::DoConcurrentLoopOp loop, Value index) {
-  DenseSet<Value> moved = {index};
-  double sum = 0, count = 0;
-  loop.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (auto element = dyn_cast<hlfir::DesignateOp>(op)) {
-      auto subscript = element.getIndices().begin();
-      for (auto [d, isTriplet] : llvm::enumerate(element.getIsTriplet())) {
-        if (moved.contains(*subscript)) {
-          sum += d;
-          ++count;
+/// How far apart in memory consecutive values of an index take `access`, as the
+/// number of subscripts that vary faster than the slowest one that it moves. A
+/// step of more than one element counts as part of another.
+static std::optional<double> getStrideRank(const Access &access, unsigned index,
+                                           LoopVariation &variation) {
+  std::optional<double> rank;
+  unsigned faster = 0;
+  for (const PathStep &step : llvm::reverse(access.path))
+    for (const Subscript &subscript : step.subscripts) {
+      if (subscript.position)
+        if (Variation moves = variation.get(*subscript.position);
+            moves.movesWith(index)) {
+          std::optional<int64_t> slope = moves.slopes[index];
+          rank = faster + (slope ? 0.5 - 0.5 / std::abs(double(*slope)) : 0.5);
         }
-        subscript += isTriplet ? 3 : 1;
-      }
-    } else if (isa<fir::StoreOp, hlfir::AssignOp>(op)) {
-      if (moved.contains(op->getOperand(0)))
-        moved.insert(op->getOperand(1));
-    } else if (llvm::any_of(op->getOperands(),
-                            [&](Value each) { return moved.contains(each); })) {
-      moved.insert_range(op->getResults());
+      ++faster;
     }
-  });
-  return count ? sum / count : Fortran::common::maxRank;
+  return rank;
 }
 
-static void reorder(fir::DoConcurrentLoopOp loop) {
+static void reorder(fir::DoConcurrentLoopOp loop, const ModuleFacts &facts) {
+  MemoryAnalysis analysis(facts);
+  LoopVariation variation(loop, analysis);
+  SmallVector<Access, 0> accesses = analysis.getAccesses(loop);
+  DenseSet<Value> counted;
+  llvm::erase_if(accesses, [&](const Access &access) {
+    return !access.address || !counted.insert(access.address).second;
+  });
+  auto getMeanRank = [&](unsigned index) -> double {
+    double sum = 0, count = 0;
+    for (const Access &access : accesses)
+      if (auto rank = getStrideRank(access, index, variation)) {
+        sum += *rank;
+        ++count;
+      }
+    return count ? sum / count : HUGE_VAL;
+  };
+
   struct Header {
     Value first, last, step;
     SmallVector<OpOperand *> uses;
-    double dimension;
+    double rank;
     size_t place;
   };
   SmallVector<Header, 3> headers;
@@ -55,16 +68,16 @@ static void reorder(fir::DoConcurrentLoopOp loop) {
     headers.push_back(
         {first, last, step,
          llvm::to_vector(llvm::make_pointer_range(index.getUses())),
-         getMeanDimension(loop, index), headers.size()});
+         getMeanRank(headers.size()), headers.size()});
 
   // The last index becomes the innermost loop.
   auto goesOutside = [](const Header &a, const Header &b) {
-    return a.dimension > b.dimension;
+    return a.rank > b.rank;
   };
   if (llvm::is_sorted(headers, goesOutside))
     return;
   llvm::sort(headers, [&](const Header &a, const Header &b) {
-    return a.dimension == b.dimension ? a.place < b.place : goesOutside(a, b);
+    return a.rank == b.rank ? a.place < b.place : goesOutside(a, b);
   });
   for (auto [i, header] : llvm::enumerate(headers)) {
     loop.getLowerBoundMutable()[i].set(header.first);
@@ -79,9 +92,10 @@ static void reorder(fir::DoConcurrentLoopOp loop) {
 namespace {
 struct OrderConcurrent : spruce::impl::OrderConcurrentBase<OrderConcurrent> {
   void runOnOperation() override {
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto loop : collect<fir::DoConcurrentLoopOp>(getOperation()))
       if (loop.getNumInductionVars() > 1)
-        reorder(loop);
+        reorder(loop, facts);
   }
 };
 } // namespace

@@ -192,7 +192,7 @@ static void passSections(fir::CallOp call,
 namespace {
 struct PassSections : spruce::impl::PassSectionsBase<PassSections> {
   void runOnOperation() override {
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     llvm::MapVector<Operation *, SmallVector<CopiedArgument, 0>> byCall;
     for (auto copy : collect<hlfir::CopyInOp>(getOperation()))
       if (auto argument = CopiedArgument::match(copy, facts);

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
-#include "spruce/Analysis/ModuleFacts.h"
+#include "spruce/Analysis/CallSummaries.h"
 #include "spruce/Emit/Sizes.h"
 #include "spruce/Transforms/Passes.h"
 
@@ -125,17 +125,16 @@ static void place(fir::AllocMemOp allocation, StackShare share) {
 namespace {
 struct PlaceTemporaries : spruce::impl::PlaceTemporariesBase<PlaceTemporaries> {
   void runOnOperation() override {
-    DenseSet<Operation *> recursive = findRecursiveProcedures(getOperation());
     for (auto allocation : collect<fir::AllocMemOp>(getOperation())) {
       // Other threads reach such a region's storage after its own has left it.
       bool isShared =
           isa<omp::SingleOp, omp::PrivateClauseOp, omp::DeclareReductionOp>(
               allocation->getParentOp());
+      auto procedure = allocation->getParentOfType<func::FuncOp>();
       if (!isShared && isCompilersOwn(allocation))
-        place(allocation,
-              recursive.contains(allocation->getParentOfType<func::FuncOp>())
-                  ? recursiveShare
-                  : usualShare);
+        place(allocation, procedure && procedure->hasAttr(marks::recursive)
+                              ? recursiveShare
+                              : usualShare);
     }
   }
 };

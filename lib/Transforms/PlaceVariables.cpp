@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spruce/Analysis/ModuleFacts.h"
+#include "spruce/Analysis/CallSummaries.h"
 #include "spruce/Emit/Sizes.h"
 #include "spruce/Transforms/Passes.h"
 
@@ -130,10 +130,9 @@ struct PlaceVariables : spruce::impl::PlaceVariablesBase<PlaceVariables> {
     if (!canUseEmbeddedRoutines(getOperation()))
       return;
     fir::KindMapping kinds = fir::getKindMapping(getOperation());
-    DenseSet<Operation *> recursive = findRecursiveProcedures(getOperation());
     for (auto procedure :
          llvm::to_vector(getOperation().getOps<func::FuncOp>())) {
-      uint64_t limit = recursive.contains(procedure)
+      uint64_t limit = procedure->hasAttr(marks::recursive)
                            ? std::min<uint64_t>(maxBytes, maxRecursiveBytes)
                            : maxBytes;
       procedure.walk([&](Region *region) {

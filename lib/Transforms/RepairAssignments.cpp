@@ -85,7 +85,7 @@ struct RepairAssignments
       allowAbsentDim(shift.getDim());
     for (auto shift : collect<hlfir::EOShiftOp>(getOperation()))
       allowAbsentDim(shift.getDim());
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto assign : collect<hlfir::AssignOp>(getOperation())) {
       if (assign.isAllocatableAssignment())
         keepLowerBounds(assign);

@@ -100,7 +100,7 @@ struct ReportTemporaries
   using ReportTemporariesBase::ReportTemporariesBase;
 
   void runOnOperation() override {
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     // The versions of one statement repeat its temporaries.
     DenseSet<std::pair<Location, StringRef>> reported;
     getOperation().walk([&](Operation *op) {

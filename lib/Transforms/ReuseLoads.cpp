@@ -32,9 +32,7 @@ static std::optional<Access> getIfWorthReusing(fir::LoadOp load,
   if (!isa<IntegerType, fir::BaseBoxType>(load.getType()))
     return std::nullopt;
   Access access = analysis.getAccesses(load).front();
-  // The compiler's own temporaries change in ways that no rule restricts.
-  if (!access.root.name || !access.root.name.strref().starts_with("_Q") ||
-      access.root.isVolatile)
+  if (!access.root.isUserVariable() || access.root.isVolatile)
     return std::nullopt;
   return access;
 }
@@ -80,7 +78,7 @@ static void visit(Block &block, Table table, MemoryAnalysis &analysis,
 namespace {
 struct ReuseLoads : spruce::impl::ReuseLoadsBase<ReuseLoads> {
   void runOnOperation() override {
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto procedure : getOperation().getOps<func::FuncOp>()) {
       SmallVector<Operation *> dead;
       MemoryAnalysis analysis(facts);

@@ -191,7 +191,7 @@ namespace {
 struct ScalarizeAssignments
     : spruce::impl::ScalarizeAssignmentsBase<ScalarizeAssignments> {
   void runOnOperation() override {
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto assign : collect<hlfir::AssignOp>(getOperation())) {
       Entity lhs(assign.getLhs());
       // The run after bufferization gets those that cannot be sweeps yet.

@@ -236,7 +236,7 @@ struct ShortcutRuntime : spruce::impl::ShortcutRuntimeBase<ShortcutRuntime> {
   void runOnOperation() override {
     if (!canUseRecordRoutines(getOperation()))
       return;
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto call : collect<fir::CallOp>(getOperation()))
       if (!getRuntimeName(call).empty())
         Shortcut(call, facts).run();

@@ -11,8 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
-#include "mlir/IR/IRMapping.h"
-#include "spruce/Emit/CodeBuilder.h"
+#include "spruce/Emit/Ahead.h"
 #include "spruce/Transforms/Passes.h"
 
 namespace spruce {
@@ -26,84 +25,35 @@ using namespace spruce;
 /// A loop this short is unrolled, or is one vector.
 static constexpr int64_t shortLoop = 32;
 
-namespace {
-class Splitter {
-public:
-  explicit Splitter(fir::DoLoopOp loop) : loop(loop) {}
-  void run();
-
-private:
-  /// By how much `value` grows from one index to the next within a run, if that
-  /// is zero or one and it can be computed outside the loop.
-  std::optional<int> getSlope(Value value);
-  std::optional<int> computeSlope(Operation *op);
-  bool isCut(Operation *op);
-  Value evaluate(CodeBuilder &builder, Value value);
-  Value countRemaining(CodeBuilder &builder, Operation *cut);
-
-  fir::DoLoopOp loop;
-  DenseMap<Value, std::optional<int>> slopes;
-  /// From the loop's values to those at the start of a run.
-  IRMapping atStart;
-};
-} // namespace
-
-bool Splitter::isCut(Operation *op) {
-  return op->hasAttr(marks::split) && getSlope(op->getOperand(0)) == 1 &&
-         getSlope(op->getOperand(1)) == 0 &&
-         (isa<arith::DivSIOp>(op) ||
-          cast<arith::CmpIOp>(op).getPredicate() == arith::CmpIPredicate::sle);
-}
-
-std::optional<int> Splitter::computeSlope(Operation *op) {
-  if (isCut(op))
-    return 0;
-  SmallVector<int, 3> in;
-  for (Value operand : op->getOperands()) {
-    std::optional<int> slope = getSlope(operand);
-    if (!slope)
-      return std::nullopt;
-    in.push_back(*slope);
-  }
-  int sum = isa<arith::SubIOp>(op) ? in[0] - in[1] : llvm::sum_of(in);
-  bool isLinear = isa<arith::AddIOp, arith::SubIOp>(op) &&
-                  op->getResult(0).getType().isIndex();
-  if (isLinear && (sum == 0 || sum == 1))
-    return sum;
-  bool isSafe =
-      isa<fir::ConvertOp>(op) || op->hasAttr(marks::split) ||
-      (isa<arith::ArithDialect>(op->getDialect()) && isSpeculatable(op)) ||
-      (isa<fir::BoxDimsOp>(op) && op->getParentOp() == loop);
-  return isSafe && !llvm::is_contained(in, 1) ? std::optional(0) : std::nullopt;
-}
-
-std::optional<int> Splitter::getSlope(Value value) {
-  if (value == loop.getInductionVar())
-    return 1;
-  if (!loop->isAncestor(value.getParentRegion()->getParentOp()))
-    return 0;
-  if (auto known = slopes.find(value); known != slopes.end())
-    return known->second;
-  Operation *op = value.getDefiningOp();
-  std::optional<int> slope = op ? computeSlope(op) : std::nullopt;
-  return slopes[value] = slope;
-}
-
-Value Splitter::evaluate(CodeBuilder &builder, Value value) {
-  Operation *op = value.getDefiningOp();
-  if (op && loop->isAncestor(op) && !atStart.contains(value)) {
-    for (Value operand : op->getOperands())
-      evaluate(builder, operand);
-    builder.clone(*op, atStart)->removeAttr(marks::split);
-  }
-  return atStart.lookupOrDefault(value);
+/// The marked operations that compare or divide the index, plus an offset that
+/// is fixed within a run.
+static SmallVector<Operation *> findCuts(fir::DoLoopOp loop,
+                                         LoopVariation &variation) {
+  SmallVector<Operation *> cuts;
+  loop.getBody()->walk([&](Operation *op) {
+    if (!op->hasAttr(marks::split))
+      return;
+    Variation x = variation.get(op->getOperand(0));
+    if (!x.isAvailable || !variation.get(op->getOperand(1)).canHoist())
+      return;
+    bool isCut =
+        x.slopes.front() == 1 &&
+        (isa<arith::DivSIOp>(op) ||
+         cast<arith::CmpIOp>(op).getPredicate() == arith::CmpIPredicate::sle);
+    if (isCut)
+      cuts.push_back(op);
+    if (isCut || x.isInvariant())
+      variation.assumeInvariant(op->getResult(0));
+  });
+  return cuts;
 }
 
 /// For how many indices after the start of a run `cut` keeps its result.
-Value Splitter::countRemaining(CodeBuilder &builder, Operation *cut) {
-  Value result = evaluate(builder, cut->getResult(0));
-  Value x = evaluate(builder, cut->getOperand(0));
-  Value bound = evaluate(builder, cut->getOperand(1));
+static Value countRemaining(CodeBuilder &builder, TripPreview &atStart,
+                            Operation *cut) {
+  Value result = atStart.get(cut->getResult(0));
+  Value x = atStart.get(cut->getOperand(0));
+  Value bound = atStart.get(cut->getOperand(1));
   if (isa<arith::DivSIOp>(cut))
     return builder.subtract(builder.multiply(builder.add(result, 1), bound),
                             builder.add(x, 1));
@@ -111,12 +61,10 @@ Value Splitter::countRemaining(CodeBuilder &builder, Operation *cut) {
                         builder.index(INT64_MAX));
 }
 
-void Splitter::run() {
-  SmallVector<Operation *> cuts;
-  loop.getBody()->walk([&](Operation *op) {
-    if (isCut(op))
-      cuts.push_back(op);
-  });
+static void split(fir::DoLoopOp loop, const ModuleFacts &facts) {
+  MemoryAnalysis analysis(facts);
+  LoopVariation variation(loop, analysis, LoopVariation::Placement::Guarded);
+  SmallVector<Operation *> cuts = findCuts(loop, variation);
   if (cuts.empty())
     return;
 
@@ -129,12 +77,13 @@ void Splitter::run() {
   state =
       builder.foldWhile(first, last, 1, state, [&](Value, ValueRange current) {
         Value start = current[1], remaining = builder.subtract(last, start);
-        atStart.map(loop.getInductionVar(), start);
+        TripPreview atStart(builder, variation);
+        atStart.setIndex(loop.getInductionVar(), start);
         for (Operation *cut : cuts)
-          remaining = builder.min(remaining, countRemaining(builder, cut));
+          remaining =
+              builder.min(remaining, countRemaining(builder, atStart, cut));
         for (Operation *cut : cuts)
-          cut->replaceAllUsesWith(
-              ValueRange(atStart.lookup(cut->getResult(0))));
+          cut->replaceAllUsesWith(ValueRange(atStart.get(cut->getResult(0))));
         Value end = builder.add(start, remaining);
 
         loop->moveBefore(builder.getBlock(), builder.getInsertionPoint());
@@ -169,9 +118,10 @@ static bool isWorthSplitting(fir::DoLoopOp loop) {
 namespace {
 struct SplitLoops : spruce::impl::SplitLoopsBase<SplitLoops> {
   void runOnOperation() override {
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto loop : collect<fir::DoLoopOp>(getOperation()))
       if (isWorthSplitting(loop))
-        Splitter(loop).run();
+        split(loop, facts);
   }
 };
 } // namespace

@@ -87,7 +87,7 @@ static void store(hlfir::EvaluateInMemoryOp result, const ModuleFacts &facts) {
 namespace {
 struct StoreExpressions : spruce::impl::StoreExpressionsBase<StoreExpressions> {
   void runOnOperation() override {
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto elemental : collect<hlfir::ElementalOp>(getOperation()))
       if (canHoldSweep(elemental) &&
           facts.isPlainAssignment(elemental.getType(),

@@ -6,6 +6,7 @@
 
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "mlir/IR/IRMapping.h"
+#include "spruce/Analysis/LoopVariation.h"
 #include "spruce/Emit/CodeBuilder.h"
 #include "spruce/Transforms/Passes.h"
 
@@ -33,23 +34,6 @@ static size_t countLoops(Operation *op) {
   return count;
 }
 
-/// The values that step with `loop`. A user's DO variable goes through memory.
-static DenseSet<Value> findStepping(fir::DoLoopOp loop) {
-  DenseSet<Value> stepping;
-  stepping.insert_range(loop.getBody()->getArguments());
-  loop.getBody()->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (llvm::none_of(op->getOperands(), [&](Value operand) {
-          return stepping.contains(operand);
-        }))
-      return;
-    if (auto store = dyn_cast<fir::StoreOp>(op))
-      stepping.insert(store.getMemref());
-    else if (!isa<fir::ArrayCoorOp>(op))
-      stepping.insert_range(op->getResults());
-  });
-  return stepping;
-}
-
 static bool isInside(Value value, Operation *op) {
   return op->isAncestor(value.getParentRegion()->getParentOp());
 }
@@ -61,13 +45,15 @@ static bool hasPlainDescriptor(fir::ArrayCoorOp element) {
 }
 
 /// The descriptors along whose first dimension `loop` steps.
-static llvm::SetVector<Value> findDescriptors(fir::DoLoopOp loop) {
-  DenseSet<Value> stepping = findStepping(loop);
+static llvm::SetVector<Value> findDescriptors(fir::DoLoopOp loop,
+                                              const ModuleFacts &facts) {
+  MemoryAnalysis analysis(facts);
+  LoopVariation variation(loop, analysis);
   llvm::SetVector<Value> boxes;
   loop.walk([&](fir::ArrayCoorOp element) {
     Value box = element.getMemref();
     if (hasPlainDescriptor(element) && !isInside(box, loop) &&
-        stepping.contains(element.getIndices().front()))
+        variation.get(element.getIndices().front()).movesWith(0))
       boxes.insert(box);
   });
   return boxes;
@@ -152,8 +138,8 @@ static void addressDirectly(fir::ArrayCoorOp element, const Unpacked &array) {
 }
 
 /// Returns how many operations that added.
-static size_t version(fir::DoLoopOp innermost) {
-  llvm::SetVector<Value> boxes = findDescriptors(innermost);
+static size_t version(fir::DoLoopOp innermost, const ModuleFacts &facts) {
+  llvm::SetVector<Value> boxes = findDescriptors(innermost, facts);
   if (boxes.empty())
     return 0;
   // One test serves a whole nest, as long as it holds no other loop.
@@ -195,6 +181,7 @@ static size_t version(fir::DoLoopOp innermost) {
 namespace {
 struct VersionStrides : spruce::impl::VersionStridesBase<VersionStrides> {
   void runOnOperation() override {
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto procedure : getOperation().getOps<func::FuncOp>()) {
       SmallVector<fir::DoLoopOp> innermost = collect<fir::DoLoopOp>(procedure);
       llvm::erase_if(innermost, [](fir::DoLoopOp loop) {
@@ -204,7 +191,7 @@ struct VersionStrides : spruce::impl::VersionStridesBase<VersionStrides> {
       size_t growth = 0;
       for (fir::DoLoopOp loop : innermost)
         if (growth < maxGrowth)
-          growth += version(loop);
+          growth += version(loop, facts);
     }
   }
 };

@@ -41,6 +41,14 @@ struct Root {
   /// The bytes that the view takes of a COMMON block or EQUIVALENCE set.
   std::optional<std::pair<uint64_t, uint64_t>> bytes = {};
 
+  /// Where the access lies in an allocation of an intrinsic type: the name of
+  /// the allocatable component, or null for that of the variable itself.
+  mlir::StringAttr component = {};
+
+  /// The access lies behind the descriptor of an allocatable.
+  bool isInAllocation = false;
+  /// Which allocatable that is, is not known.
+  bool isInUnknownAllocation = false;
   bool isTarget = false;
   /// An internal procedure uses it.
   bool isCaptured = false;
@@ -49,6 +57,10 @@ struct Root {
   bool isOptional = false;
   /// It may change at any time: VOLATILE or ASYNCHRONOUS.
   bool isVolatile = false;
+
+  /// Whether the program declares it. The compiler's own temporaries change in
+  /// ways that no rule of Fortran restricts.
+  bool isUserVariable() const;
 };
 
 /// What is known of a subscript, counted from zero at the lower bound.

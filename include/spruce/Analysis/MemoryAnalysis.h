@@ -42,6 +42,10 @@ public:
   /// not count, since it comes after all that its regions read.
   bool canSinkInto(mlir::Operation *op, mlir::Operation *destination);
 
+  /// Whether `op` can neither fault nor trap, and so may run where the source
+  /// would not run it. That says nothing of whether it gives the same value.
+  bool canSpeculate(mlir::Operation *op);
+
 private:
   /// A dimension of an array section: the subscript that it runs along.
   struct OpenDimension {
@@ -53,6 +57,10 @@ private:
     llvm::SmallVector<OpenDimension, 2> open = {};
     /// The type of its elements, where the path is known to lead to those.
     mlir::Type elementType = {};
+    /// A component was selected on the way, whether or not the path shows it.
+    bool isComponent = false;
+    /// A conversion on the way hid that the storage may hold descriptors.
+    bool isRetyped = false;
 
     void enterObject(mlir::Type type);
     void restartAt(mlir::Value view);

@@ -10,40 +10,37 @@
 #include "flang/Optimizer/Dialect/FIROps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
-#include "llvm/ADT/SetVector.h"
+#include "mlir/Pass/AnalysisManager.h"
+#include "spruce/Analysis/CallSummaries.h"
 
 namespace spruce {
 
-/// What a procedure can read or write, beside its own arguments.
-struct CallSummary {
-  struct Reach {
-    llvm::SetVector<mlir::StringAttr> globals;
-    bool pointees = false;
-    /// Every global, pointee and variable that an internal procedure uses.
-    bool everything = false;
-
-    /// Returns whether that added anything.
-    bool include(const Reach &other);
-  };
-
-  /// What it reads or writes, and the part of that which it may write.
-  Reach touched, written;
-};
-
-/// Facts about procedures, globals and types. They outlast the array passes'
-/// rewrites, which change none of them.
+/// Facts about procedures, globals and types, which passes get from
+/// `getAnalysis`. Rewriting a procedure keeps its meaning, so they last until a
+/// definition is added to the module, removed from it or renamed.
 class ModuleFacts {
 public:
   explicit ModuleFacts(mlir::Operation *module);
+
+  bool isInvalidated(const mlir::AnalysisManager::PreservedAnalyses &) const;
+  /// For a pass that gives procedures new effects. It takes hold afterwards.
+  void invalidate() { isOutdated = true; }
 
   /// The procedure that `call` names, if it names one.
   mlir::func::FuncOp getCallee(fir::CallOp call) const;
   /// Whether `call` goes to Flang's runtime, the C library or an intrinsic.
   bool callsRuntime(fir::CallOp call) const;
-  /// Null if the callee's body is not in this file.
-  const CallSummary *getSummary(fir::CallOp call) const;
+  /// The worst that the call's interface allows, if the callee is not known.
+  const CallSummary &getSummary(fir::CallOp call) const;
+  const CallSummary &getSummary(mlir::func::FuncOp procedure) const;
+  /// Whether `call` is certain to leave its argument `number` as it is.
+  bool onlyReads(fir::CallOp call, unsigned number) const;
 
   fir::GlobalOp getGlobal(mlir::StringAttr name) const;
+  /// Whether a pointer may be associated with some part of a global.
+  bool isTarget(mlir::StringAttr global) const {
+    return targets.contains(global);
+  }
   /// Whether the host's variable of this name is in an EQUIVALENCE.
   bool isEquivalenced(mlir::StringAttr name) const {
     return equivalenced.contains(name);
@@ -63,20 +60,22 @@ public:
   bool isPlainAssignment(mlir::Type variable, mlir::Type value) const;
 
 private:
-  void summarizeProcedures(mlir::ModuleOp module);
+  mlir::Operation *lookUp(mlir::StringAttr name) const;
+  void noteVariables();
+  void summarizeProcedures();
+  CallSummary summarizeBody(mlir::func::FuncOp procedure) const;
+  const CallSummary *getSummaryOfInterface(fir::CallOp call) const;
   fir::GlobalOp getTypeTable(fir::RecordType type) const;
   bool isSimple(mlir::Type type, bool asAssigned) const;
 
-  llvm::DenseMap<mlir::StringAttr, mlir::Operation *> symbols;
+  mlir::ModuleOp module;
+  bool isOutdated = false;
+  /// It takes in the declarations that passes add, when they are asked for.
+  mutable llvm::DenseMap<mlir::StringAttr, mlir::Operation *> symbols;
   llvm::DenseMap<mlir::Operation *, CallSummary> summaries;
-  llvm::DenseSet<mlir::StringAttr> equivalenced;
+  llvm::DenseSet<mlir::StringAttr> equivalenced, targets;
   mutable llvm::DenseMap<mlir::Type, bool> simple[2];
 };
-
-/// Those that call themselves, directly or within the file. Lowering does not
-/// keep the RECURSIVE attribute.
-llvm::DenseSet<mlir::Operation *>
-findRecursiveProcedures(mlir::ModuleOp module);
 
 } // namespace spruce
 

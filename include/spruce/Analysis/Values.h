@@ -22,6 +22,13 @@ inline fir::RecordType getRecord(mlir::Type type) {
   return mlir::dyn_cast<fir::RecordType>(fir::getFortranElementType(type));
 }
 
+/// The global in whose own storage the variable at `address` lies, if any.
+mlir::StringAttr getGlobalName(mlir::Value address);
+
+/// If `op` ends the left side of an assignment in WHERE or FORALL, the
+/// variable.
+mlir::Value getVariableOfOrderedAssignment(mlir::Operation *op);
+
 } // namespace spruce
 
 #endif // SPRUCE_ANALYSIS_VALUES_H

@@ -19,6 +19,14 @@ struct LinkEmbedded : llvm::PassInfoMixin<LinkEmbedded> {
   static bool isRequired() { return true; }
 };
 
+/// Turns the tags of spruce-tag-storage into alias information that stays true
+/// under any inlining, and drops Flang's.
+struct ScopeAliases : llvm::PassInfoMixin<ScopeAliases> {
+  llvm::PreservedAnalyses run(llvm::Function &function,
+                              llvm::FunctionAnalysisManager &analyses);
+  static bool isRequired() { return true; }
+};
+
 /// Keeps the vectorizer from gathers and scatters on AMD's processors, where
 /// they are slower than the scalar loads and stores that they replace.
 struct TuneTarget : llvm::PassInfoMixin<TuneTarget> {

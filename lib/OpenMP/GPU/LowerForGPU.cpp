@@ -259,7 +259,7 @@ struct LowerForGPU : spruce::impl::LowerForGPUBase<LowerForGPU> {
         privatize(builder, op);
 
     DenseMap<Operation *, Mode> modes;
-    Effects effects(module, symbols);
+    Effects effects(module, getAnalysis<spruce::ModuleFacts>());
     for (func::FuncOp kernel : functions) {
       StringRef name = kernel.getName();
       if (!name.consume_front(kernelPrefix))

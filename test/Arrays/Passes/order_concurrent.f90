@@ -18,3 +18,24 @@ subroutine undecided(a, b)
     a(i, j) = b(j, i)
   end do
 end
+
+! CHECK-LABEL: func @_QPcomponents(
+! CHECK: fir.do_concurrent.loop {{.*}} to (%c20, %c10)
+subroutine components(a)
+  type column
+    real :: v(10)
+  end type
+  type(column) :: a(20)
+  do concurrent(i=1:10, j=1:20)
+    a(j)%v(i) = 0
+  end do
+end
+
+! CHECK-LABEL: func @_QPlinearized(
+! CHECK: fir.do_concurrent.loop {{.*}} to (%c20, %c10)
+subroutine linearized(a, n)
+  real :: a(*)
+  do concurrent(i=1:10, j=1:20)
+    a(i + n*(j - 1)) = 0
+  end do
+end

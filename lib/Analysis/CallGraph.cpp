@@ -1,17 +1,31 @@
-//===- CallGraph.cpp - What device code can reach -------------------------===//
+//===- CallGraph.cpp - Who calls whom
+//---------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "CallGraph.h"
-#include "Symbols.h"
+#include "spruce/Analysis/CallGraph.h"
+#include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "flang/Optimizer/Support/InternalNames.h"
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "spruce/Analysis/Values.h"
 
 using namespace mlir;
 using namespace spruce;
-using namespace spruce::openmp;
+
+bool spruce::isUsed(Value value) {
+  llvm::SetVector<Operation *> users(llvm::from_range, value.getUsers());
+  for (unsigned i = 0; i < users.size(); ++i) {
+    Operation *user = users[i];
+    if (isa<fir::ResultOp>(user) && isa<fir::IfOp>(user->getParentOp()))
+      user = user->getParentOp();
+    if (!isa<hlfir::DeclareOp>(user) && !wouldOpBeTriviallyDead(user))
+      return true;
+    users.insert_range(user->getUsers());
+  }
+  return false;
+}
 
 CallGraph::CallGraph(ModuleOp module, SymbolTable &symbols) : symbols(symbols) {
   for (auto type : module.getOps<fir::TypeInfoOp>())
@@ -65,6 +79,14 @@ static bool mayFinalize(Operation *op) {
           name.contains("Finalize") || name.contains("Assign"));
 }
 
+/// Going through the attributes of every operation would be slow.
+static bool mayNameSymbols(Operation *op) {
+  return isa<fir::DoConcurrentLoopOp, fir::DTEntryOp>(op) ||
+         (!isa_and_nonnull<fir::FIROpsDialect, hlfir::hlfirDialect,
+                           arith::ArithDialect>(op->getDialect()) &&
+          !isa<omp::MapInfoOp>(op));
+}
+
 const CallGraph::References &CallGraph::getReferences(Operation *code) {
   auto [entry, isNew] = references.try_emplace(code);
   References &found = entry->second;
@@ -75,22 +97,25 @@ const CallGraph::References &CallGraph::getReferences(Operation *code) {
 
   DenseSet<Type> finalized;
   auto visit = [&](Operation *op) {
-    // Lowering declares every variable in scope, used or not.
-    if (auto address = dyn_cast<fir::AddrOfOp>(op); address && !isUsed(address))
-      return;
-    if (isa<omp::MapInfoOp>(op))
-      return;
-    op->getAttrDictionary().walk([&](SymbolRefAttr name) {
+    auto add = [&](SymbolRefAttr name) {
       found.push_back({symbols.lookup(name.getRootReference()), op});
-    });
-    if (auto dispatch = dyn_cast<fir::DispatchOp>(op))
+    };
+    if (auto address = dyn_cast<fir::AddrOfOp>(op)) {
+      // Lowering declares every variable in scope, used or not.
+      if (isUsed(address))
+        add(address.getSymbol());
+    } else if (auto call = dyn_cast<fir::CallOp>(op)) {
+      if (call.getCallee())
+        add(*call.getCallee());
+    } else if (auto dispatch = dyn_cast<fir::DispatchOp>(op)) {
       addBindings(dispatch, found);
+    } else if (mayNameSymbols(op)) {
+      op->getAttrDictionary().walk(add);
+    }
     if (mayFinalize(op))
-      for (Value operand : op->getOperands()) {
-        while (auto conversion = operand.getDefiningOp<fir::ConvertOp>())
-          operand = conversion.getValue();
-        addSpecialProcedures(operand.getType(), op, finalized, found);
-      }
+      for (Value operand : op->getOperands())
+        addSpecialProcedures(stripConversions(operand).getType(), op, finalized,
+                             found);
   };
   for (Region &region : code->getRegions())
     region.walk(visit);
@@ -98,13 +123,14 @@ const CallGraph::References &CallGraph::getReferences(Operation *code) {
   return found;
 }
 
-CallGraph::Reached CallGraph::reach(ArrayRef<Operation *> roots) {
+CallGraph::Reached CallGraph::reach(ArrayRef<Operation *> roots,
+                                    function_ref<bool(Operation *)> isLeaf) {
   Reached reached;
   for (Operation *root : roots)
     reached.insert({root, {}});
   for (size_t i = 0; i < reached.size(); ++i) {
     Operation *code = reached.begin()[i].first;
-    if (!isHostOnly(code))
+    if (!isLeaf(code))
       for (Reference reference : getReferences(code))
         reached.insert({reference.symbol, {code, reference.user}});
   }

@@ -1,0 +1,52 @@
+//===- CallSummaries.h - What calls may do --------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPRUCE_ANALYSIS_CALLSUMMARIES_H
+#define SPRUCE_ANALYSIS_CALLSUMMARIES_H
+
+#include "mlir/IR/Operation.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace spruce {
+
+/// What a procedure may do, beside using its own arguments.
+struct CallSummary {
+  struct Reach {
+    llvm::SetVector<mlir::StringAttr> globals;
+    bool pointees = false;
+    /// Every global, pointee and variable that an internal procedure uses.
+    bool everything = false;
+
+    /// Returns whether that added anything.
+    bool include(const Reach &other);
+  };
+
+  /// What it reads or writes, and the part of that which it may write.
+  Reach touched, written;
+  /// It may run an OpenMP construct or routine.
+  bool usesOpenMP = false;
+  /// It may wait for other threads, and so bring in their stores.
+  bool synchronizes = false;
+  /// A call of it may start while another is under way, in the same thread.
+  bool isRecursive = false;
+};
+
+/// Whether `op` itself, apart from what it calls, may wait for other threads.
+bool synchronizes(mlir::Operation *op);
+
+/// Attributes of a func.func, for what lowering does not keep.
+namespace marks {
+/// The source says RECURSIVE.
+constexpr llvm::StringLiteral declaredRecursive = "spruce.declared_recursive";
+/// The summary's `isRecursive`, for passes that run once bindings are lowered.
+constexpr llvm::StringLiteral recursive = "spruce.recursive";
+/// Of a pure subroutine: for each argument, whether it is INTENT(IN).
+constexpr llvm::StringLiteral readsOnly = "spruce.reads_only";
+} // namespace marks
+
+} // namespace spruce
+
+#endif // SPRUCE_ANALYSIS_CALLSUMMARIES_H

@@ -1,0 +1,33 @@
+//===- Procedures.h - What lowering does not keep -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPRUCE_DRIVER_PROCEDURES_H
+#define SPRUCE_DRIVER_PROCEDURES_H
+
+#include <functional>
+#include <memory>
+
+namespace Fortran::semantics {
+class SemanticsContext;
+} // namespace Fortran::semantics
+
+namespace mlir {
+class Pass;
+} // namespace mlir
+
+namespace spruce {
+
+/// `source` gives the job's symbols, or null if its input is not Fortran.
+void setSemanticsSource(
+    std::function<Fortran::semantics::SemanticsContext *()> source);
+
+/// A pass that marks each func.func with what only its symbol tells: RECURSIVE,
+/// and the INTENT(IN) arguments of a pure subroutine.
+std::unique_ptr<mlir::Pass> createDescribeProcedures();
+
+} // namespace spruce
+
+#endif // SPRUCE_DRIVER_PROCEDURES_H

@@ -1,0 +1,6 @@
+add_spruce_library(SpruceMemory
+  SOURCES
+    MarkRecursion.cpp
+    TagStorage.cpp
+  LINK
+    SpruceEmit)
