@@ -60,6 +60,17 @@ class Actions(Expressions):
     def record_assignment(self, scope: Scope) -> Body:
         return self.assignment(scope, tuple(self.family.types))
 
+    def own_part_assignment(self, scope: Scope) -> Body:
+        """Between a record and one that it owns or points to, as in `head = head%next`."""
+        first = self.find(scope, tuple(self.family.types), lambda p: not isinstance(p.expr, Name))
+        others = [p for p in scope.recent[-1] if p is not first and p.rank == first.rank
+                  and p.is_record]
+        require(others, "no such part")
+        left, right = self.dice.sample([first, self.dice.choice(others)], 2)
+        require(self.is_assignable(scope, left) and self.family.extends(right.type, left.type)
+                and (left.polymorphic or left.type == right.type), "does not fit")
+        return (Assign(left.expr, right.expr),)
+
     def string_assignment(self, scope: Scope) -> Body:
         return self.assignment(scope, (TEXT,))
 
@@ -99,13 +110,13 @@ class Actions(Expressions):
 
     def filling(self, scope: Scope, new: Place) -> Body:
         dice = self.dice
+        start = Literal(dice.randint(1, 60))
         if new.is_record:
             depth = dice.choice([0, 1, 1, 2] if not new.rank else [0, 1])
-            return () if scope.pure else (Fill(new.expr, dice.randint(1, 60), depth),)
+            return () if scope.pure else (Fill(new.expr, start, depth),)
         if new.rank:
-            return (Fill(new.expr, dice.randint(1, 60)),)
-        opaque = Binary("+", Name(f"i{dice.randint(0, 5)}"), Literal(dice.randint(1, 60)))
-        return (Assign(new.expr, opaque),)
+            return (Fill(new.expr, start),)
+        return (Assign(new.expr, Binary("+", Name(f"i{dice.randint(0, 5)}"), start)),)
 
     def allocate(self, scope: Scope) -> Body:
         new = self.holder(scope, ("allocatable", "pointer"))

@@ -15,13 +15,16 @@ from .procedures import Procedures
 from .program import Program
 from .reference import FINALIZATIONS, Machine
 from .tree import (NUMERIC, TEXT, Body, Case, Deallocate, Intrinsic, Literal, Procedure, RecordType,
-                   See, names_in, pruned)
+                   See, names_in, pruned, walk)
+
+# Compiling takes most of the time, in proportion to this.
+ENOUGH_NODES = 110
 
 
 def last_look(make: Procedures, scope: Scope, place: Place) -> Body:
     """Observes whatever of a variable is defined."""
     looks = [place.expr] if place.data else [make.status(place)] if place.holder else []
-    if place.data and place.holder and place.rank:
+    if place.data and place.holder and place.rank and make.dice.chance(0.5):
         looks.append(Intrinsic("lbound", (place.expr, Literal(1))))
     return tuple(s for look in looks for s in make.attempt(scope, lambda _: (See(look),), 1))
 
@@ -44,7 +47,7 @@ def try_case(dice: Dice, name: str, types: tuple[RecordType, ...]) -> Case:
     setups, body = make.set_up(scope, shared + local), Body()
     counts: Body = (See(FINALIZATIONS),) if family.has_finalizers else ()
     for _ in range(dice.randint(3, 6)):
-        if len(make.finished) + len(body) > 8:
+        if sum(1 for _ in walk((body, tuple(make.finished)))) > ENOUGH_NODES:
             break
         body += make.statements(scope, 1) + counts
     case = Case(name, types, tuple(shared), tuple(make.finished), Procedure("work", body=body))

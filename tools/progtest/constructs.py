@@ -17,8 +17,8 @@ from .association import Frame
 from .declarations import DEFERRED, any_variable
 from .parallel import THREADS, with_index
 from .places import Place, Root, Scope
-from .tree import (NUMERIC, TEXT, Assign, Associate, Binary, Block, Body, Clause, Do, Entity, If,
-                   Intrinsic, Literal, Loop, Name, Parallel, Point, SelectType, Statement, names_in)
+from .tree import (NUMERIC, TEXT, Assign, Associate, Binary, Block, Body, Clause, Do, Entity, Fill,
+                   If, Intrinsic, Literal, Name, Parallel, Point, SelectType, Statement, names_in)
 
 Production = Callable[[Scope], Body]
 ATTEMPTS = 6
@@ -73,6 +73,7 @@ class Constructs(Actions):
         records = min(self.dice.emphasis.get("record", 1), 1.5)
         table: list[tuple[str, float, Production]] = [
             ("", 6, self.number_assignment), ("copy", 3 * records, self.record_assignment),
+            ("near", 0.3 * records, self.own_part_assignment),
             ("string", 0.4, self.string_assignment), ("where", 0.4, self.where),
             ("forall", 0.4, self.forall), ("allocate", 1, self.allocate),
             ("allocate", 0.4, self.deallocate), ("move", 0.7, self.move),
@@ -235,23 +236,25 @@ class Constructs(Actions):
         return self.grown(scope, build, enter, start)
 
     def start_of_iteration(self, scope: Scope, empty: Parallel) -> Body:
-        """Defines private variables and scratch ones, and then waits for the other threads."""
+        """Defines the private variables, and perhaps one that all iterations use for scratch."""
         undefined = {clause.variable.name for clause in empty.clauses
                      if clause.name in ("private", "lastprivate", "local")}
         places = [self.root_place(scope, root) for root in dict.fromkeys(scope.roots)
-                  if root.entity.name in undefined]
-        if empty.form == "concurrent" and self.dice.chance(0.6):
-            shape = None if self.dice.chance(0.5) else ()
-            places.append(self.variable(scope, NUMERIC, shape, lambda p: p.definable))
-        body: Body = ()
-        for place in filter(lambda p: p.holder != "pointer", places):
-            body += self.attempt(scope, lambda _: (self.slowed(self.assignment_to(scope, place),
-                                                               place, empty.loop),), 3)
+                  if root.entity.name in undefined and root.entity.holder != "pointer"]
+        body = tuple(statement for place in places for statement in
+                     self.attempt(scope, lambda _: (self.assignment_to(scope, place),), 3))
+        if empty.form == "concurrent" and self.dice.chance(0.5):
+            body += self.attempt(scope, lambda _: self.scratch(scope, Name(empty.loop.index)), 2)
         return body
 
-    @staticmethod
-    def slowed(assignment: Assign, left: Place, loop: Loop) -> Assign:
-        if left.type not in NUMERIC:
-            return assignment
-        own = Intrinsic("slowly", (Name(loop.index),))
-        return Assign(assignment.left, Binary("+", assignment.right, own))
+    def scratch(self, scope: Scope, index: Name) -> Body:
+        """Gives the other threads time to overwrite a variable, and then passes its value on."""
+        dice = self.dice
+        place = self.variable(scope, NUMERIC, None if dice.chance(0.6) else (), lambda p: (
+            p.definable and index.name not in names_in(p.expr)))
+        result = self.variable(scope, NUMERIC, (), lambda p: (
+            p.definable and index.name in names_in(p.expr)))
+        definitions: Body = (Fill(place.expr, index), Assign(place.expr, index))
+        use = Intrinsic("sum", (place.expr,)) if place.rank else place.expr
+        return (dice.choice(definitions), Assign(result.expr, Intrinsic("slowly", (index,))),
+                Assign(result.expr, Binary("+", result.expr, use)))

@@ -8,7 +8,8 @@ from functools import lru_cache
 
 from ..fuzzing.dice import Dice
 from .features import FEATURES
-from .tree import INTEGER, NUMERIC, TEXT, Entity, Expr, Literal, Name, RecordType, Triplet
+from .tree import (INPUTS, INTEGER, NUMERIC, TEXT, Entity, Expr, Literal, Name, Node, RecordType,
+                   Triplet, rebuilt)
 
 DEFERRED = Triplet()
 
@@ -18,6 +19,17 @@ def spelled(dice: Dice, value: int) -> Expr:
     if 0 <= value <= 5 and dice.chance(0.7):
         return Name(f"{dice.choice('ij')}{value}")
     return Literal(value)
+
+
+def respelled(dice: Dice, designator: Expr) -> Expr:
+    """The same data, though no compiler can tell."""
+    def change(node: Node) -> Node:
+        if isinstance(node, Name) and node.name in INPUTS:
+            return Name(f"{'i' if node.name[0] == 'j' else 'j'}{INPUTS[node.name]}")
+        return spelled(dice, int(node.value)) if isinstance(node, Literal) else node
+
+    twin: Expr = rebuilt(designator, change)
+    return twin
 
 
 def any_shape(dice: Dice, of: str, rank: int) -> tuple[int, ...]:

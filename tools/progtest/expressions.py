@@ -106,7 +106,10 @@ class Expressions(Places, ABC):
             return None
 
     def any_extension(self, of: str, polymorphic: bool) -> str:
-        return self.dice.choice(self.family.extensions[of]) if polymorphic else of
+        if not polymorphic:
+            return of
+        extensions = self.family.extensions[of]
+        return self.dice.choice(extensions + extensions[1:])
 
     def gathered(self, scope: Scope, of: str, shape: Shape, size: int) -> Expr:
         place = self.find(scope, [of], lambda p: len(p.shape) == 1 and p.shape[0] and p.rank)

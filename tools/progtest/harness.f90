@@ -165,20 +165,20 @@ contains
   end function slowly
 
   pure subroutine fill_i0(x, n)
-    integer, intent(inout) :: x
+    integer, intent(out) :: x
     integer, value :: n
     x = n
   end subroutine fill_i0
 
   pure subroutine fill_i1(x, n)
-    integer, intent(inout) :: x(:)
+    integer, intent(out) :: x(:)
     integer, value :: n
     integer :: i
     x = [(n + i, i = 0, size(x) - 1)]
   end subroutine fill_i1
 
   pure subroutine fill_i2(x, n)
-    integer, intent(inout) :: x(:, :)
+    integer, intent(out) :: x(:, :)
     integer, value :: n
     integer :: j
     do j = 1, size(x, 2)
@@ -187,20 +187,20 @@ contains
   end subroutine fill_i2
 
   pure subroutine fill_r0(x, n)
-    real(8), intent(inout) :: x
+    real(8), intent(out) :: x
     integer, value :: n
     x = n
   end subroutine fill_r0
 
   pure subroutine fill_r1(x, n)
-    real(8), intent(inout) :: x(:)
+    real(8), intent(out) :: x(:)
     integer, value :: n
     integer :: i
     x = [(n + i, i = 0, size(x) - 1)]
   end subroutine fill_r1
 
   pure subroutine fill_r2(x, n)
-    real(8), intent(inout) :: x(:, :)
+    real(8), intent(out) :: x(:, :)
     integer, value :: n
     integer :: j
     do j = 1, size(x, 2)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..fuzzing.conformance import require
 from ..fuzzing.dice import Dice
 from .constructs import Constructs, with_setups
-from .declarations import DEFERRED, bounds_for, spelled
+from .declarations import DEFERRED, bounds_for, respelled, spelled
 from .memory import Array
 from .places import Place, Root, Scope, Shape
 from .reference import Machine
@@ -30,9 +30,9 @@ class Procedures(Constructs):
 
     def dummy_like(self, place: Place, is_function: bool, pure: bool) -> Entity:
         dice, of = self.dice, place.type
-        intent = dice.pick([("", 3, "in"), ("", 0.7, "value"), *[
-            ("", weight * (place.definable and not is_function), name)
-            for name, weight in (("inout", 4), ("out", 1.5), ("", 1))]])
+        may_change = place.definable and not is_function
+        intent = dice.pick([("", 3, "in"), ("", 0.7, "value"), ("", 4 * may_change, "inout"),
+                            ("", 1.5 * may_change, "out"), ("", may_change, "")])
         dummy = Entity(self.new_name("d"), of, (DEFERRED,) * place.rank, intent=intent,
                        optional=dice.chance(0.08, "optional"))
         self.shapes[dummy.name] = place.shape
@@ -45,7 +45,7 @@ class Procedures(Constructs):
         elif intent == "value":
             dummy = replace(dummy, intent="in") if place.rank else dummy
         else:
-            if place.is_record and dice.chance(0.25, "polymorphic"):
+            if place.is_record and dice.chance(0.4):
                 dummy = replace(dummy, type=dice.choice(self.family.lineage[of]), polymorphic=True)
             dummy = replace(dummy, target=place.target and dice.chance(0.3, "target"))
         if place.rank and not dummy.holder and not dummy.target:
@@ -68,9 +68,11 @@ class Procedures(Constructs):
             if not dummies or dice.chance(0.4):
                 types = self.any_types()
                 shape = () if dice.chance(0.4, "element") or types == (TEXT,) else None
-                place = (self.find(scope, types, bool) if dice.chance(0.3)
+                place = (self.find(scope, types, bool) if dice.chance(0.3, "holder")
                          else self.variable(scope, types, shape))
             dummies.append(self.dummy_like(place, is_function, pure))
+        require(is_function or any(dummy.intent not in ("in", "value") for dummy in dummies)
+                or dice.chance(0.3), "too often no effect")
         return dummies
 
     def argument(self, scope: Scope, dummy: Entity, shape: Shape) -> Expr:
@@ -110,23 +112,27 @@ class Procedures(Constructs):
             through = dice.choice(["pointer", "binding", *forwarding])
         return Call(procedure.name, tuple(arguments), through)
 
-    def new_procedure(self, scope: Scope, result: Entity | None = None) -> Call:
+    def new_procedure(self, scope: Scope, result: Entity | None = None,
+                      elemental: bool = False) -> Call:
         """Defines one for the arguments of its first call, and returns that call."""
         dice = self.dice
         require(len(self.finished) + self.unfinished < MOST_PROCEDURES and self.unfinished < 2,
                 "too many procedures")
         can_be_pure = not result or self.family.is_tame(result.type) and not result.polymorphic
-        must_be_pure = scope.pure or scope.quiet and not result
+        must_be_pure = elemental or scope.pure or scope.quiet and not result
         require(can_be_pure or not must_be_pure, "not pure")
         purity = "pure" * (must_be_pure or can_be_pure and dice.chance(0.3 if result else 0.1))
         dummies = self.any_dummies(scope, bool(result), bool(purity))
-        if dice.chance(0.06, "recursion"):
+        if elemental:
+            purity = "elemental"
+            dummies = [replace(d, bounds=(), holder="", optional=False, contiguous=False)
+                       for d in dummies if d.type != TEXT]
+            self.shapes |= {dummy.name: () for dummy in dummies}
+            require(dummies, "no arguments")
+        elif dice.chance(0.06, "recursion"):
             dummies.append(Entity(self.new_name("n"), INTEGER, intent=dice.choice(["in", "value"])))
             self.levels.add(dummies[-1].name)
             self.shapes[dummies[-1].name] = ()
-        elif result and purity and not any(e.bounds or e.holder or e.optional
-                                           for e in (*dummies, result)):
-            purity = "elemental"
         procedure = Procedure(self.new_name("p"), tuple(dummies), result, purity,
                               scope.sees_host and dice.chance(0.15, "internal"),
                               tuple(self.new_variables(dice.randint(0, 2), pure=bool(purity))))
@@ -173,8 +179,9 @@ class Procedures(Constructs):
             definition = self.definition(scope, procedure.result)
             require(definition, "no result")
             body += definition
-        brief = dice.chance(0.3, "brief")
-        steps = ["any"] * (1 - bool(body) if brief else dice.randint(1, 3))
+        if not body and dice.chance(0.6, "brief"):
+            body = guarded(self.attempt(scope, lambda _: self.update(scope, procedure.dummies), 3))
+        steps = ["any"] * (int(not body) if dice.chance(0.35, "brief") else dice.randint(1, 2))
         if procedure.dummies[-1].name in self.levels:
             steps.insert(dice.randint(0, len(steps)), "recursion")
         for step in steps:
@@ -183,6 +190,14 @@ class Procedures(Constructs):
                             self.attempt(scope, lambda _: self.recursion(scope, so_far, setups)))
         require(names_in(body) & {dummy.name for dummy in procedure.dummies}, "no use of a dummy")
         return replace(procedure, body=with_setups(setups, body))
+
+    def update(self, scope: Scope, dummies: Sequence[Entity]) -> Body:
+        """Changes one dummy argument by what the others hold."""
+        roots = [root for root in scope.roots if root.entity in dummies]
+        inner = replace(scope, roots=roots, recent=[])
+        body = self.assignment(inner, (*NUMERIC, TEXT, *self.family.types))
+        require(len(names_in(body) & {dummy.name for dummy in dummies}) >= len(dummies[:2]), "idle")
+        return body
 
     def definition(self, scope: Scope, entity: Entity) -> Body:
         def assignment(_: Scope) -> Body:
@@ -216,23 +231,34 @@ class Procedures(Constructs):
                 and (p.purity or not must_be_pure) and (scope.sees_host or not p.internal)]
 
     def call(self, scope: Scope) -> Body:
+        return (self.subroutine_call(scope),)
+
+    def subroutine_call(self, scope: Scope) -> Call:
         known = self.callable_from(scope, False)
         if known and self.dice.chance(0.6):
-            return (self.call_of(scope, self.dice.choice(known)),)
-        return (self.new_procedure(scope),)
+            return self.call_of(scope, self.dice.choice(known))
+        return self.new_procedure(scope)
 
     def burst_of_calls(self, scope: Scope) -> Body:
-        """Calls of one procedure in a row, whose arguments are taken from among a few."""
-        first = self.call(scope)
-        assert isinstance(first[0], Call)
-        procedure = self.machine.procedures[first[0].name]
-        roots = [root for root in scope.roots if root.entity.name in names_in(first)]
-        near = replace(scope, roots=roots + [self.dice.choice(scope.roots)], recent=[])
+        """Calls of one procedure in a row, in which a few arguments take turns in its roles."""
+        dice, first = self.dice, self.subroutine_call(scope)
+        procedure = self.machine.procedures[first.name]
+        kinds = {d.name: (d.type, d.holder, d.polymorphic, d.target, self.shapes[d.name])
+                 for d in procedure.dummies if d.name not in self.levels}
+        cast = [(kinds[d.name], self.argument(scope, replace(d, intent="inout", optional=False),
+                                              self.shapes[d.name]))
+                for d in procedure.dummies if d.name in kinds]
+        cast += [(kind, respelled(dice, argument)) for kind, argument in cast]
+
+        def next_call(_: Scope) -> Body:
+            arguments = [Keyword(a.name, dice.choice([x for of, x in cast if of == kinds[a.name]]))
+                         if a.name in kinds and dice.chance(0.9) else a for a in first.arguments]
+            return (replace(first, arguments=tuple(arguments)),)
+
         with self.trial():
-            self.machine.run(first, scope.names)
-            return first + tuple(
-                call for _ in range(self.dice.randint(2, 4))
-                for call in self.attempt(near, lambda _: (self.call_of(near, procedure),), 3))
+            self.machine.run((first,), scope.names)
+            return (first, *(call for _ in range(dice.randint(2, 5))
+                             for call in self.attempt(scope, next_call, 3)))
 
     def function_reference(self, scope: Scope, of: str, shape: Shape, size: int) -> Expr:
         dice = self.dice
@@ -242,11 +268,10 @@ class Procedures(Constructs):
             function = dice.choice(known)
             return self.call_of(scope, function, shape if function.purity == "elemental" else ())
         result = Entity(self.new_name("r"), of)
-        if shape and of in NUMERIC and dice.chance(0.3):
+        if shape and self.family.is_tame(of) and of != TEXT and dice.chance(0.35):
             self.shapes[result.name] = ()
-            function = self.machine.procedures[self.new_procedure(scope, result).name]
-            require(function.purity == "elemental", "not elemental")
-            return self.call_of(scope, function, shape)
+            name = self.new_procedure(scope, result, elemental=True).name
+            return self.call_of(scope, self.machine.procedures[name], shape)
         self.shapes[result.name] = shape
         if of == TEXT or dice.chance(0.5 if shape or result.is_record else 0.05):
             result = replace(result, holder="allocatable", bounds=(DEFERRED,) * len(shape),

@@ -96,8 +96,9 @@ class Machine(Threads):
     def fill(self, statement: Fill, names: Names) -> None:
         whole, entity, route, _ = self.data(statement.object, names)
         assert whole
+        start = self.integer(statement.start, names)
         for i, item in enumerate(whole.items if isinstance(whole, Array) else [whole]):
-            value: Any = statement.start + i
+            value: Any = start + i
             if entity.is_record:
                 old = self.load(item, route)
                 require(old == default_value(self.family, old.type), "not new")

@@ -11,7 +11,7 @@ from .program import Program
 from .tree import (INPUTS, INTEGER, REAL, TEXT, Assign, Associate, Binary, Block, Call, Case, Do,
                    Entity, Fill, If, Intrinsic, Literal, Loop, Name, Node, Parallel, Parentheses,
                    Part, Procedure, RecordType, SelectType, Structure, Where, names_in, pruned,
-                   walk)
+                   rebuilt, walk)
 
 # The fields whose items can be left out one by one.
 LISTS = ("body", "clauses", "fields", "components", "types", "dummies")
@@ -64,14 +64,16 @@ def edits(node: Any, drops: bool) -> Iterator[Any]:
             yield from (replace(node, **{name: changed}) for changed in changes)
 
 
-def without_stray_arguments(node: Any, dummies: set[str]) -> Any:
-    if isinstance(node, tuple):
-        return tuple(without_stray_arguments(child, dummies) for child in node)
-    if isinstance(node, Call):
-        node = replace(node, arguments=tuple(a for a in node.arguments if a.name in dummies))
-    if isinstance(node, (Name, Literal, Entity, RecordType)) or not isinstance(node, Node):
+def without_stray_arguments(case: Case) -> Case:
+    dummies = {dummy.name for procedure in case.procedures for dummy in procedure.dummies}
+
+    def change(node: Node) -> Node:
+        if isinstance(node, Call):
+            return replace(node, arguments=tuple(a for a in node.arguments if a.name in dummies))
         return node
-    return type(node)(*without_stray_arguments(tuple(vars(node).values()), dummies))
+
+    return replace(case, main=rebuilt(case.main, change),
+                   procedures=rebuilt(case.procedures, change))
 
 
 def is_complete(case: Case) -> bool:
@@ -92,8 +94,7 @@ def is_complete(case: Case) -> bool:
 def simplifications(program: Program) -> Iterator[Program]:
     changed = (case for drops in (True, False) for case in edits(program.case, drops))
     for number, case in enumerate(changed):
-        dummies = {dummy.name for procedure in case.procedures for dummy in procedure.dummies}
-        case = pruned(without_stray_arguments(replace(case, name=f"try{number}"), dummies))
+        case = pruned(without_stray_arguments(replace(case, name=f"try{number}")))
         candidate = Program(case)
         try:
             if is_complete(case) and candidate.tape:

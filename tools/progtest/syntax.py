@@ -128,7 +128,7 @@ def action(statement: Statement) -> str | None:
         case Move(source, to):
             return f"call move_alloc({listed([source, to])})"
         case Fill(new, start, depth):
-            return f"call fill({text(new)}, {start}{'' if depth is None else f', {depth}'})"
+            return f"call fill({listed([new, start])}{'' if depth is None else f', {depth}'})"
         case See(Intrinsic("finalizations")):
             return "call see_finalizations()"
         case See(value):

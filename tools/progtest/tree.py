@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 INTEGER, REAL, TEXT = "integer", "real(8)", "character(:)"
 NUMERIC = (INTEGER, REAL)
@@ -174,7 +175,7 @@ class Fill(Node):
     """Gives opaque values to a numeric array, or values and parts to new records."""
 
     object: Expr
-    start: int
+    start: Expr
     depth: int | None = None
 
 
@@ -303,6 +304,15 @@ def walk(tree: object) -> Iterator[Node]:
             pending += vars(item).values()
         elif isinstance(item, tuple):
             pending += item
+
+
+def rebuilt(tree: Any, change: Callable[[Node], Node]) -> Any:
+    """With each node changed, after those below it."""
+    if isinstance(tree, tuple):
+        return tuple(rebuilt(child, change) for child in tree)
+    if isinstance(tree, Node):
+        return change(type(tree)(*rebuilt(tuple(vars(tree).values()), change)))
+    return tree
 
 
 def names_in(tree: object) -> set[str]:
