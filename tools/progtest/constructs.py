@@ -17,8 +17,9 @@ from .association import Frame
 from .declarations import DEFERRED, any_variable
 from .parallel import THREADS, with_index
 from .places import Place, Root, Scope
-from .tree import (NUMERIC, TEXT, Assign, Associate, Binary, Block, Body, Clause, Do, Entity, Fill,
-                   If, Intrinsic, Literal, Name, Parallel, Point, SelectType, Statement, names_in)
+from .tree import (NUMERIC, TEXT, Allocate, Assign, Associate, Binary, Block, Body, Clause, Do,
+                   Entity, Fill, If, Intrinsic, Literal, Name, Parallel, Point, SelectType,
+                   Statement, names_in)
 
 Production = Callable[[Scope], Body]
 ATTEMPTS = 6
@@ -87,7 +88,27 @@ class Constructs(Actions):
         return self.dice.pick(table)(scope)
 
     def statements(self, scope: Scope, count: int) -> Body:
-        return tuple(s for _ in range(count) for s in self.attempt(scope, self.any_statement))
+        body = Body()
+        for _ in range(count):
+            made = self.attempt(scope, self.any_statement)
+            body += made + self.change_to_copy(scope, made[-1]) if made else ()
+        return body
+
+    def change_to_copy(self, scope: Scope, statement: Statement) -> Body:
+        """If a copy of a record shares a part with the original, then changing it shows that."""
+        copies = (isinstance(statement, Assign) and not isinstance(statement.right, Literal)
+                  or isinstance(statement, Allocate) and statement.model)
+        names = names_in(statement) if copies else set()
+        roots = [r for r in scope.roots if r.entity.is_record and r.entity.name in names]
+        if not roots or self.dice.chance(0.3):
+            return ()
+        near = replace(scope, roots=roots, recent=[])
+
+        def change(_: Scope) -> Body:
+            part = self.find(near, NUMERIC, lambda p: p.holder == "allocatable" and p.definable)
+            return (Assign(part.expr, Literal(self.dice.randint(100, 199))),)
+
+        return self.attempt(scope, change, 1)
 
     def short_body(self, scope: Scope) -> Body:
         body = self.statements(scope, self.dice.randint(1, 3))
