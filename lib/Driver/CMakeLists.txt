@@ -13,6 +13,7 @@ add_spruce_library(SpruceDriver INTERNAL
     OptionReference.cpp
     OptionTable.cpp
     Options.cpp
+    OrderedAssignments.cpp
     Pipeline.cpp
     Procedures.cpp
     Sources.cpp
@@ -36,6 +37,7 @@ set_source_files_properties(Driver.cpp Frontend.cpp Sources.cpp PROPERTIES
 # Objects, not an archive: the linker must meet these definitions before it
 # looks for them in Flang's libraries.
 add_library(SpruceSeam OBJECT
+  Seam/Aliases.cpp
   Seam/ImpliedDo.cpp
   Seam/OpenMPUtils.cpp
   Seam/ParseTree.cpp
@@ -44,6 +46,11 @@ add_library(SpruceSeam OBJECT
   Seam/TargetClauses.cpp)
 target_link_libraries(SpruceSeam PUBLIC SpruceDriver)
 target_precompile_headers(SpruceSeam REUSE_FROM SprucePrecompiled)
+
+set(alias _ZN3fir13AliasAnalysis5aliasEN4mlir5ValueES2_)
+set_source_files_properties(Seam/Aliases.cpp PROPERTIES
+  COMPILE_DEFINITIONS "SPRUCE_ALIAS=\"${alias}\"")
+target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${alias})
 
 set(prescan _ZN7Fortran6parser7Parsing7PrescanERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEENS0_7OptionsE)
 set(print _ZNK7Fortran6parser7Parsing22EmitPreprocessedSourceERN4llvm11raw_ostreamEb)

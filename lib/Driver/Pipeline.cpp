@@ -14,6 +14,7 @@
 #include "spruce/Checks/Passes.h"
 #include "spruce/Driver/Diagnostics.h"
 #include "spruce/Driver/Options.h"
+#include "spruce/Driver/OrderedAssignments.h"
 #include "spruce/Driver/Procedures.h"
 #include "spruce/Memory/Passes.h"
 
@@ -111,7 +112,7 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
   // These run at every level, since Flang's own lowering misses some overlaps.
   pm.addPass(createExpandWhere());
   pm.addPass(createExpandForall());
-  pm.addPass(hlfir::createLowerHLFIROrderedAssignments());
+  pm.addPass(createLowerOrderedAssignments());
   addRequestedCode(pm, options);
   if (optimize)
     addArrayPasses(pm, level);
