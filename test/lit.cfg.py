@@ -37,4 +37,5 @@ config.substitutions += [
      f"clang -c {inputs}/count_allocations.c && spruce -I {inputs} count_allocations.o -Wl,"
      + ",".join(f"--wrap={name}" for name in allocators)),
     ("%with_small_stack", "sh -c 'ulimit -s 8192 && exec \"$@\"' sh"),
+    ("%valgrind", "valgrind -q --error-exitcode=1 --leak-check=full"),
 ]

@@ -8,6 +8,7 @@ target_link_libraries(spruce-opt PRIVATE
   SpruceOpenMP
   SpruceChecks
   SpruceMemory
+  SpruceRecords
   SpruceTransforms
   FIRCodeGen
   FIROpenACCSupport

@@ -1,6 +1,7 @@
 add_spruce_dialect()
 add_spruce_passes(Transforms)
 add_spruce_passes(Memory)
+add_spruce_passes(Records)
 add_spruce_passes(ABI)
 add_spruce_passes(OpenMP)
 add_spruce_passes(Checks)

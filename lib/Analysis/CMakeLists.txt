@@ -10,6 +10,7 @@ add_spruce_library(SpruceAnalysis
     LinearForm.cpp
     LoopVariation.cpp
     ModuleFacts.cpp
+    OwnedParts.cpp
     Speculation.cpp
     Statement.cpp
   LINK

@@ -7,6 +7,7 @@
 #include "spruce/Analysis/ModuleFacts.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "flang/Optimizer/Support/InternalNames.h"
+#include "spruce/Analysis/OwnedParts.h"
 #include "spruce/Analysis/Values.h"
 
 using namespace mlir;
@@ -120,11 +121,9 @@ bool ModuleFacts::isSimple(Type type, bool asAssigned) const {
   if (!isNew)
     return known->second;
 
-  auto isSimpleComponent = [&](Type component) {
-    if (fir::isPointerType(component) || isa<fir::BoxProcType>(component))
-      return true;
-    return !fir::isPolymorphicType(component) &&
-           isSimple(fir::getFortranElementType(component), asAssigned);
+  auto isSimplePart = [&](const OwnedPart &part) {
+    return !fir::isPolymorphicType(part.type) &&
+           isSimple(part.elementType, asAssigned);
   };
   fir::GlobalOp table = getTypeTable(record);
   bool lacksProcedures =
@@ -132,8 +131,7 @@ bool ModuleFacts::isSimple(Type type, bool asAssigned) const {
       (hasTypeFlag(table, "nofinalizationneeded") &&
        (!asAssigned || hasTypeFlag(table, "nodefinedassignment")));
   bool answer = record.getNumLenParams() == 0 && lacksProcedures &&
-                llvm::all_of(llvm::make_second_range(record.getTypeList()),
-                             isSimpleComponent);
+                llvm::all_of(getOwnedParts(type), isSimplePart);
   return simple[asAssigned][type] = answer;
 }
 
@@ -151,7 +149,7 @@ bool ModuleFacts::needsInitialization(Type type) const {
 }
 
 bool ModuleFacts::isPlain(Type type) const {
-  return hasNoUserCode(type) && !fir::isRecordWithAllocatableMember(type);
+  return hasNoUserCode(type) && !ownsStorage(type);
 }
 
 bool ModuleFacts::isPlainAssignment(Type variable, Type value) const {

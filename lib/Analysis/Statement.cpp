@@ -7,6 +7,7 @@
 #include "spruce/Analysis/Statement.h"
 #include "flang/Optimizer/Builder/HLFIRTools.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
+#include "spruce/Analysis/OwnedParts.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -92,7 +93,7 @@ static Operand findOperand(const Access &access, unsigned rank,
   // Allocatable components lie outside their array.
   Type element = hlfir::getFortranElementType(access.address.getType());
   if (hlfir::Entity(variable).isMutableBox() || isAssumedSize(variable) ||
-      fir::isRecordWithAllocatableMember(element))
+      ownsStorage(element))
     return {};
   return {variable, outermost && outermost == access.address.getDefiningOp() &&
                         selectsElementwise(outermost, rank, analysis)};

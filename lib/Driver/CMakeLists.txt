@@ -24,6 +24,7 @@ add_spruce_library(SpruceDriver INTERNAL
     SpruceChecks
     SpruceLLVM
     SpruceMemory
+    SpruceRecords
     SpruceTransforms
     flangFrontendTool
     flangFrontend
@@ -86,6 +87,18 @@ set(create_result _ZN3fir8ResultOp6createERN4mlir9OpBuilderENS1_8LocationENS1_10
 set_source_files_properties(Seam/ImpliedDo.cpp PROPERTIES
   COMPILE_DEFINITIONS "SPRUCE_CREATE_RESULT=\"${create_result}\"")
 target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${create_result})
+
+target_sources(SpruceSeam PRIVATE Seam/Records.cpp)
+set_source_files_properties(Seam/Records.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+function(wrap_for_records macro symbol)
+  set_property(SOURCE Seam/Records.cpp APPEND PROPERTY
+    COMPILE_DEFINITIONS "${macro}=\"${symbol}\"")
+  target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${symbol})
+endfunction()
+wrap_for_records(SPRUCE_OWNS_STORAGE _ZN3fir29isRecordWithAllocatableMemberEN4mlir4TypeE)
+wrap_for_records(SPRUCE_IS_WHOLE _ZN7Fortran5lower18isWholeAllocatableERKNS_8evaluate4ExprINS1_8SomeTypeEEE)
+wrap_for_records(SPRUCE_INSTANTIATE _ZN7Fortran5lower19instantiateVariableERNS0_17AbstractConverterERKNS0_3pft8VariableERNS0_6SymMapERN4llvm8DenseMapISt5tupleIJPKNS_9semantics5ScopeEmEEN4mlir5ValueENS9_12DenseMapInfoISG_vEENS9_6detail12DenseMapPairISG_SI_EEEE)
+wrap_for_records(SPRUCE_PRIVATIZE _ZN7Fortran5lower15privatizeSymbolIN4mlir3omp15PrivateClauseOpENS3_16PrivateClauseOpsEEEvRNS0_17AbstractConverterERN3fir12FirOpBuilderERNS0_6SymMapERN4llvm9SetVectorIPKNS_9semantics6SymbolENSD_11SmallVectorISI_Lj0EEENSD_8DenseSetISI_NSD_12DenseMapInfoISI_vEEEELj0EEERNSD_11SmallPtrSetISI_Lj16EEESI_PT0_St8optionalINSD_3omp9DirectiveEE)
 
 # Seam/OpenMPUtils.cpp stands in for all of this library.
 foreach(target FortranLower flangFrontendTool FlangOpenMPTransforms)

@@ -17,6 +17,7 @@
 #include "spruce/Driver/OrderedAssignments.h"
 #include "spruce/Driver/Procedures.h"
 #include "spruce/Memory/Passes.h"
+#include "spruce/Records/Passes.h"
 
 using namespace spruce;
 using Config = MLIRToLLVMPassPipelineConfig;
@@ -112,6 +113,7 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
   // These run at every level, since Flang's own lowering misses some overlaps.
   pm.addPass(createExpandWhere());
   pm.addPass(createExpandForall());
+  pm.addPass(createRepairOrderedAssignments());
   pm.addPass(createLowerOrderedAssignments());
   addRequestedCode(pm, options);
   if (optimize)
@@ -121,6 +123,7 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
   if (options.warns("array-temporaries"))
     pm.addPass(createReportTemporaries({options.isError("array-temporaries")}));
 
+  pm.addPass(createDestroyCopies());
   pm.addPass(hlfir::createLowerHLFIRIntrinsics());
   pm.addPass(hlfir::createBufferizeHLFIR());
   if (optimize) {
@@ -142,6 +145,7 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
 
   if (openMP != fir::EnableOpenMP::None)
     addOpenMPPassesOnFIR(pm, openMP);
+  pm.addPass(createReplaceRecordCalls());
 }
 
 /// From structured FIR to a control-flow graph of simple operations.

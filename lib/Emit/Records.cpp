@@ -11,6 +11,7 @@
 
 #include "spruce/Emit/Records.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "spruce/Analysis/OwnedParts.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -31,15 +32,16 @@ static void visitAllocatable(Described part, Action action) {
   part.duplicateParts();
 }
 
-/// How many of `parts`, from the first on, are allocatables that are handled
+/// How many of `parts`, from the first on, are neighbours that are handled
 /// alike: they have descriptors of one size, and no parts of their own.
-static size_t countAlike(ArrayRef<std::pair<std::string, Type>> parts) {
-  unsigned rank = fir::getBoxRank(parts.front().second);
+static size_t countAlike(ArrayRef<OwnedPart> parts) {
+  unsigned rank = fir::getBoxRank(parts.front().type);
+  unsigned nextField = parts.front().field;
   return parts
-      .take_while([&](const auto &part) {
-        return fir::isAllocatableType(part.second) &&
-               fir::isa_trivial(fir::getFortranElementType(part.second)) &&
-               fir::getBoxRank(part.second) == rank;
+      .take_while([&](const OwnedPart &part) {
+        return part.field == nextField++ &&
+               fir::isa_trivial(part.elementType) &&
+               fir::getBoxRank(part.type) == rank;
       })
       .size();
 }
@@ -48,22 +50,20 @@ static void visitComponents(CodeBuilder &builder, Action action,
                             fir::RecordType type, Value record) {
   // A loop over a run of components keeps the code for a wide type short.
   constexpr size_t shortestRun = 8;
-  fir::RecordType::TypeList parts = type.getTypeList();
+  fir::RecordType::TypeList fields = type.getTypeList();
+  SmallVector<OwnedPart> parts = getOwnedParts(type);
   auto getPart = [&](size_t number) -> Value {
     Value field = builder.make<fir::FieldIndexOp>(
-        fir::FieldType::get(builder.getContext()), parts[number].first, type,
-        ValueRange());
+        fir::FieldType::get(builder.getContext()),
+        fields[parts[number].field].first, type, ValueRange());
     return builder.make<fir::CoordinateOp>(
-        builder.getRefType(parts[number].second), record, field);
+        builder.getRefType(parts[number].type), record, field);
   };
   for (size_t next = 0; next < parts.size(); ++next) {
-    Type partType = parts[next].second;
-    Type element = fir::unwrapSequenceType(partType);
-    if (!fir::isAllocatableType(partType)) {
-      auto array = dyn_cast<fir::SequenceType>(partType);
-      if (fir::isRecordWithAllocatableMember(element))
-        visitObjects(builder, action, element, getPart(next),
-                     builder.index(array ? array.getConstantArraySize() : 1));
+    if (const OwnedPart &nested = parts[next]; !nested.isAllocatable) {
+      if (ownsStorage(nested.elementType))
+        visitObjects(builder, action, nested.elementType, getPart(next),
+                     builder.index(nested.count));
       continue;
     }
     Value part = getPart(next);
@@ -112,7 +112,7 @@ static func::FuncOp getProcedure(CodeBuilder &builder, Action action,
 
 static void visitObjects(CodeBuilder &builder, Action action, Type type,
                          Value address, Value count) {
-  if (!fir::isRecordWithAllocatableMember(type))
+  if (!ownsStorage(type))
     return;
   func::FuncOp procedure =
       getProcedure(builder, action, cast<fir::RecordType>(type));
@@ -139,6 +139,36 @@ void spruce::emitDuplicateParts(CodeBuilder &builder, Type type, Value address,
   visitObjects(builder, Action::Duplicate, type, address, count);
 }
 
+void spruce::guardRuntimeCall(CodeBuilder &builder, fir::CallOp call,
+                              Value isHandled, function_ref<void()> finish,
+                              function_ref<void()> afterRuntime) {
+  call->setAttr(marks::fallback, builder.getUnitAttr());
+  auto uses = llvm::to_vector(llvm::make_pointer_range(call->getUses()));
+  auto getSuccess = [&] {
+    return llvm::map_to_vector<4>(call.getResultTypes(), [&](Type type) {
+      return builder.createIntegerConstant(builder.loc, type, 0);
+    });
+  };
+  Values status = builder.choose(
+      isHandled, call.getResultTypes(),
+      [&] {
+        if (finish)
+          finish();
+        return getSuccess();
+      },
+      [&] {
+        call->moveBefore(builder.getBlock(), builder.getInsertionPoint());
+        if (afterRuntime)
+          builder.when(call.getNumResults() == 0
+                           ? builder.boolean(true)
+                           : builder.equal(call.getResult(0), getSuccess()[0]),
+                       afterRuntime);
+        return Values(call.getResults());
+      });
+  for (OpOperand *use : uses)
+    use->set(status.front());
+}
+
 Described::Described(CodeBuilder &builder, Value descriptor)
     : builder(builder),
       elementType(fir::getFortranElementType(descriptor.getType())),
@@ -163,14 +193,14 @@ Value Described::getCount() {
 }
 
 void Described::freeParts() {
-  if (!fir::isRecordWithAllocatableMember(elementType))
+  if (!ownsStorage(elementType))
     return;
   Value data = getData();
   emitFreeParts(builder, elementType, data, getCount());
 }
 
 void Described::duplicateParts() {
-  if (!fir::isRecordWithAllocatableMember(elementType))
+  if (!ownsStorage(elementType))
     return;
   Value data = getData();
   emitDuplicateParts(builder, elementType, data, getCount());

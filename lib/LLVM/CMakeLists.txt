@@ -1,15 +1,20 @@
 # The routines of runtime/Embedded, as one bitcode file in a C++ array. They are
 # not optimized here, since that depends on the user's target.
 set(embedded ${PROJECT_SOURCE_DIR}/runtime/Embedded)
-set(names Blas Checks Heap InitialThread Matmul Objects Pool Strings)
+set(names Blas Checks Heap InitialThread Matmul Objects OwnedParts Pool Strings)
 foreach(name ${names})
+  set(optimization -O2 -Xclang -disable-llvm-passes)
+  if(name STREQUAL OwnedParts)
+    # This one gains nothing from a target, and would take long to optimize.
+    set(optimization -Os -fno-vectorize -fno-slp-vectorize)
+  endif()
   add_custom_command(
     OUTPUT ${name}.bc
     COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ ${embedded}/${name}.cpp -o ${name}.bc
-            -c -emit-llvm -std=c++17 -O2 -Xclang -disable-llvm-passes
+            -c -emit-llvm -std=c++17 ${optimization}
             --target=x86_64-linux-gnu -fPIC -nostdinc -fno-exceptions
             -fno-strict-aliasing -Wall -Werror
-    DEPENDS ${embedded}/${name}.cpp ${embedded}/Embedded.h
+    DEPENDS ${embedded}/${name}.cpp ${embedded}/Embedded.h ${embedded}/Descriptors.h
     VERBATIM)
   list(APPEND bitcode ${name}.bc)
   list(APPEND sources ${embedded}/${name}.cpp)

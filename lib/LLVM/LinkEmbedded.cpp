@@ -35,6 +35,13 @@ static void adoptTarget(Function &routine, const Function &caller) {
   }
 }
 
+/// A routine that is marked for size has been optimized already.
+static void leaveAsItIs(Function &routine) {
+  routine.removeFnAttr(Attribute::OptimizeForSize);
+  routine.addFnAttr(Attribute::NoInline);
+  routine.addFnAttr(Attribute::OptimizeNone);
+}
+
 PreservedAnalyses spruce::LinkEmbedded::run(Module &module,
                                             ModuleAnalysisManager &analyses) {
   Function *caller = nullptr;
@@ -68,6 +75,8 @@ PreservedAnalyses spruce::LinkEmbedded::run(Module &module,
     routines->eraseNamedMetadata(&*routines->named_metadata_begin());
   for (Function &routine : *routines) {
     routine.setComdat(nullptr);
+    if (routine.hasOptSize() && !routine.isDeclaration())
+      leaveAsItIs(routine);
     if (!routine.isIntrinsic())
       adoptTarget(routine, *caller);
   }

@@ -7,6 +7,7 @@
 #include "Effects.h"
 #include "Mappers.h"
 #include "Maps.h"
+#include "spruce/Analysis/OwnedParts.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -255,8 +256,7 @@ static Attribute getMovement(Type type, MutableArrayRef<Use> uses) {
     directions |= runtime::To | (use.isWrite ? runtime::From : 0);
   }
   auto record = dyn_cast<fir::RecordType>(fir::getFortranElementType(type));
-  if (directions == 0 || isUsedWhole || !record ||
-      !fir::isRecordWithAllocatableMember(record))
+  if (directions == 0 || isUsedWhole || !record || !spruce::ownsStorage(record))
     return builder.getI64IntegerAttr(directions);
 
   SmallVector<Attribute> components;

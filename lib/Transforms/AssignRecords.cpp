@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Analysis/ModuleFacts.h"
+#include "spruce/Analysis/OwnedParts.h"
 #include "spruce/Emit/Reallocation.h"
 #include "spruce/Emit/Records.h"
 #include "spruce/Transforms/Passes.h"
@@ -25,8 +26,7 @@ using hlfir::Entity;
 
 static bool isDeepCopy(hlfir::AssignOp assign, const ModuleFacts &facts) {
   Type type = Entity(assign.getLhs()).getFortranElementType();
-  return fir::isRecordWithAllocatableMember(type) &&
-         facts.hasNoUserCode(type) &&
+  return ownsStorage(type) && facts.hasNoUserCode(type) &&
          !(assign.isTemporaryLHS() && assign.isAllocatableAssignment()) &&
          llvm::all_of(assign->getOperands(), [&](Value operand) {
            Entity side(operand);

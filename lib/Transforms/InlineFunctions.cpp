@@ -6,6 +6,7 @@
 
 #include "mlir/IR/IRMapping.h"
 #include "spruce/Analysis/ModuleFacts.h"
+#include "spruce/Analysis/OwnedParts.h"
 #include "spruce/Emit/Forwarding.h"
 #include "spruce/Transforms/Passes.h"
 
@@ -202,8 +203,7 @@ static bool inlineRecordFunction(fir::CallOp call, func::FuncOp function,
   auto save = call->hasOneUse()
                   ? dyn_cast<fir::SaveResultOp>(*call->user_begin())
                   : nullptr;
-  if (!save || !fir::isRecordWithAllocatableMember(type) ||
-      !facts.hasNoUserCode(type))
+  if (!save || !ownsStorage(type) || !facts.hasNoUserCode(type))
     return false;
   CodeBuilder builder(call);
   IRMapping mapping;

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // The arguments are those in flang/Runtime's allocatable.h, pointer.h and
-// derived-api.h. Each call stays, for the cases that direct code declines.
+// derived-api.h. A call stays for the cases that direct code declines.
 //
 //===----------------------------------------------------------------------===//
 
@@ -37,13 +37,16 @@ private:
   Value getDescriptor(unsigned argument);
   Value getPrototype(Type type);
   void guard(Value isHandled, function_ref<void()> finish,
-             function_ref<void()> afterRuntime = nullptr);
+             function_ref<void()> afterRuntime = nullptr) {
+    guardRuntimeCall(builder, call, isHandled, finish, afterRuntime);
+  }
 
   void allocate(Described object, Value isPointer);
   void allocateFrom(Described object, Value isPointer);
   void deallocate(Described object, Value isPointer);
   void move(Described to);
   void initialize(Described object);
+  void destroy(Described object);
   void compareTargets();
 
   fir::CallOp call;
@@ -85,36 +88,6 @@ Value Shortcut::getPrototype(Type type) {
         },
         builder.createInternalLinkage());
   return builder.make<fir::AddrOfOp>(reference, global.getSymbol());
-}
-
-/// Leaves the call to run only if direct code does not. `afterRuntime` follows
-/// it if it succeeds.
-void Shortcut::guard(Value isHandled, function_ref<void()> finish,
-                     function_ref<void()> afterRuntime) {
-  auto uses = llvm::to_vector(llvm::make_pointer_range(call->getUses()));
-  auto getSuccess = [&] {
-    return llvm::map_to_vector<4>(call.getResultTypes(), [&](Type type) {
-      return builder.createIntegerConstant(builder.loc, type, 0);
-    });
-  };
-  Values status = builder.choose(
-      isHandled, call.getResultTypes(),
-      [&] {
-        if (finish)
-          finish();
-        return getSuccess();
-      },
-      [&] {
-        call->moveBefore(builder.getBlock(), builder.getInsertionPoint());
-        if (afterRuntime)
-          builder.when(call.getNumResults() == 0
-                           ? builder.boolean(true)
-                           : builder.equal(call.getResult(0), getSuccess()[0]),
-                       afterRuntime);
-        return Values(call.getResults());
-      });
-  for (OpOperand *use : uses)
-    use->set(status.front());
 }
 
 void Shortcut::allocate(Described object, Value isPointer) {
@@ -171,6 +144,34 @@ void Shortcut::initialize(Described object) {
         [&] { builder.callRoutine("__spruce_remember", arguments); });
 }
 
+void Shortcut::destroy(Described object) {
+  if (!facts.needsNoFinalization(object.elementType))
+    return;
+  Value descriptor = getDescriptor(0);
+  auto embox = descriptor.getDefiningOp<fir::EmboxOp>();
+  if (embox && !embox.getSlice()) {
+    object.freeParts();
+    return call.erase();
+  }
+  Value array = builder.loadIfRef(builder.loc, descriptor);
+  Value one = builder.index(1);
+  builder.when(builder.genIsNotNullAddr(builder.loc,
+                                        builder.make<fir::BoxAddrOp>(array)),
+               [&] {
+                 builder.foldNest(
+                     hlfir::Entity(array).isArray() ? builder.extentsOf(array)
+                                                    : Values(),
+                     {}, [&](ValueRange at, ValueRange) {
+                       emitFreeParts(
+                           builder, object.elementType,
+                           builder.addressOf(builder.elementOf(array, at)),
+                           one);
+                       return Values();
+                     });
+               });
+  call.erase();
+}
+
 static bool mayHaveNoSize(Type type) {
   if (auto record = dyn_cast<fir::RecordType>(type))
     return llvm::all_of(llvm::make_second_range(record.getTypeList()),
@@ -225,10 +226,8 @@ void Shortcut::run() {
     move(object);
   else if (name == "Initialize")
     initialize(object);
-  else if (facts.needsNoFinalization(object.elementType))
-    guard(builder.askRoutine("__spruce_is_contiguous",
-                             {object.address, object.rank}),
-          [&] { object.freeParts(); });
+  else
+    destroy(object);
 }
 
 namespace {

@@ -20,6 +20,13 @@ using Word = __INT64_TYPE__;
 /// What this gives can be passed to free.
 extern "C" [[gnu::malloc]] void *__spruce_malloc(Word bytes);
 
+/// These report an error in the statement at `file` and `line`.
+extern "C" [[noreturn]] void __spruce_stop(const char *file, Word line,
+                                           const char *message);
+extern "C" [[noreturn]] void __spruce_out_of_memory(const char *file, Word line,
+                                                    const char *what,
+                                                    Word bytes);
+
 /// A matrix in memory. Its strides count bytes.
 template <typename Number>
 struct Matrix {

@@ -11,19 +11,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Embedded.h"
+#include "Descriptors.h"
+
+using namespace objects;
 
 extern "C" void free(void *);
-
-/// CFI_cdesc_t, as Flang's ISO_Fortran_binding.h has it.
-struct Descriptor {
-  char *data;
-  Word elementBytes;
-  Word versionAndFlags;
-  struct {
-    Word lowerBound, extent, stride;
-  } dimensions[15];
-};
 
 /// An element as the runtime once initialized it. Later ones are copies.
 struct Prototype {
@@ -47,12 +39,6 @@ bool isContiguous(const Descriptor &object, Word rank) {
     if (object.dimensions[d].stride != stride)
       return false;
   return true;
-}
-
-/// The runtime knows what ALLOCATE gave to a pointer by the word that follows
-/// it, which holds the complement of its address.
-Word &getSeal(char *data, Word bytes) {
-  return reinterpret_cast<Word *>(data)[(bytes + 7) / 8];
 }
 
 bool allocate(Descriptor &object, Word rank, bool isPointer) {
@@ -104,10 +90,6 @@ char *__spruce_data(const Descriptor &object) { return object.data; }
 
 Word __spruce_count(const Descriptor &object, Word rank) {
   return object.data ? countElements(object, rank) : 0;
-}
-
-Word __spruce_is_contiguous(const Descriptor &object, Word rank) {
-  return isContiguous(object, rank);
 }
 
 /// `prototype` is null for a type without default initialization.

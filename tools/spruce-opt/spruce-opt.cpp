@@ -13,6 +13,7 @@
 #include "spruce/Checks/Passes.h"
 #include "spruce/Memory/Passes.h"
 #include "spruce/OpenMP/Passes.h"
+#include "spruce/Records/Passes.h"
 #include "spruce/Transforms/Passes.h"
 
 int main(int argc, char **argv) {
@@ -20,6 +21,7 @@ int main(int argc, char **argv) {
   spruce::registerOpenMPPasses();
   spruce::registerChecksPasses();
   spruce::registerMemoryPasses();
+  spruce::registerRecordsPasses();
   spruce::registerTransformsPasses();
 
   // The borrowed passes that a test needs around one of Spruce's.

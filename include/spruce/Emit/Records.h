@@ -22,6 +22,18 @@ void emitFreeParts(CodeBuilder &builder, mlir::Type type, mlir::Value address,
 void emitDuplicateParts(CodeBuilder &builder, mlir::Type type,
                         mlir::Value address, mlir::Value count);
 
+namespace marks {
+/// On a call to the runtime: it runs only where Spruce's own code declines.
+constexpr llvm::StringLiteral fallback = "spruce.fallback";
+} // namespace marks
+
+/// Runs `finish` in place of `call` if `isHandled`. Otherwise `afterRuntime`
+/// follows the call, if that succeeds.
+void guardRuntimeCall(CodeBuilder &builder, fir::CallOp call,
+                      mlir::Value isHandled,
+                      llvm::function_ref<void()> finish = nullptr,
+                      llvm::function_ref<void()> afterRuntime = nullptr);
+
 /// A contiguous object, as the routines of runtime/Embedded/Objects.cpp see it.
 struct Described {
   /// `descriptor` is a box, or the address of one, of a known rank and type.

@@ -1,0 +1,56 @@
+//===- DestroyCopies.cpp - Free the copies that lowering forgets ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "spruce/Analysis/OwnedParts.h"
+#include "spruce/Emit/CodeBuilder.h"
+#include "spruce/Records/Passes.h"
+
+namespace spruce {
+#define GEN_PASS_DEF_DESTROYCOPIES
+#include "spruce/Records/Passes.h.inc"
+} // namespace spruce
+
+using namespace mlir;
+using namespace spruce;
+
+static bool holdsHeapStorage(hlfir::AsExprOp copy) {
+  auto type = cast<hlfir::ExprType>(copy.getType());
+  return !copy.isMove() && (type.isArray() || type.isPolymorphic() ||
+                            ownsStorage(type.getElementType()));
+}
+
+/// The last operation in the block of `copy` that uses it. Null if something
+/// else frees it, or passes it on.
+static Operation *findLastUse(hlfir::AsExprOp copy) {
+  Operation *last = copy;
+  for (Operation *user : copy->getUsers()) {
+    if (isa<hlfir::DestroyOp, hlfir::NoReassocOp>(user) ||
+        user->hasTrait<OpTrait::IsTerminator>())
+      return nullptr;
+    // The element that an hlfir.apply gives stays in the array.
+    Operation *use = copy->getBlock()->findAncestorOpInBlock(*user);
+    if (!use || isa<hlfir::ApplyOp>(use))
+      return nullptr;
+    if (last->isBeforeInBlock(use))
+      last = use;
+  }
+  return last;
+}
+
+namespace {
+struct DestroyCopies : spruce::impl::DestroyCopiesBase<DestroyCopies> {
+  void runOnOperation() override {
+    for (auto copy : collect<hlfir::AsExprOp>(getOperation())) {
+      Operation *last = holdsHeapStorage(copy) ? findLastUse(copy) : nullptr;
+      if (!last)
+        continue;
+      CodeBuilder builder(copy);
+      builder.setInsertionPointAfter(last);
+      builder.make<hlfir::DestroyOp>(copy);
+    }
+  }
+};
+} // namespace
