@@ -13,6 +13,7 @@
 #include "spruce/Driver/Pipeline.h"
 #include "spruce/Driver/Procedures.h"
 #include "spruce/OpenMP/Passes.h"
+#include "spruce/Records/Passes.h"
 
 /// MLIR itself prints only errors.
 static mlir::LogicalResult printWarning(mlir::Diagnostic &diagnostic) {
@@ -44,6 +45,7 @@ void spruce::addOpenMPPasses(mlir::PassManager &pm,
   pm.addPass(createCaptureOutsiders());
   pm.addPass(createDescribeProcedures());
   pm.addPass(createRepairClauses());
+  pm.addPass(createDestroyClones());
   pm.addPass(createExpandLinear());
   if (options.doConcurrentMappingKind != Mapping::DCMK_None)
     pm.addPass(createConcurrentToOpenMP(

@@ -1,5 +1,6 @@
 add_spruce_library(SpruceRecords
   SOURCES
+    DestroyClones.cpp
     DestroyCopies.cpp
     PrivateCopies.cpp
     RepairOrderedAssignments.cpp

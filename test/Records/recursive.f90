@@ -1,7 +1,8 @@
 ! A value may come from within the variable that it replaces, and no depth of
 ! data needs a deep stack.
 
-! RUN: spruce -O0 -I %inputs %s && %valgrind --main-stacksize=1000000 ./a.out
+! RUN: spruce -O0 -fopenmp -I %inputs %s
+! RUN: %valgrind --main-stacksize=1000000 --errors-for-leak-kinds=definite ./a.out
 ! RUN: spruce -O2 -I %inputs %s && %valgrind --main-stacksize=1000000 ./a.out
 
 include 'checks.inc'

@@ -8,6 +8,14 @@ include "mlir/Pass/PassBase.td"
 
 class RecordPass<string name> : Pass<name, "mlir::ModuleOp">;
 
+def DestroyClones : RecordPass<"spruce-destroy-clones"> {
+  let summary = "Destroy the private records of SINGLE, SECTIONS and TEAMS";
+  let description = [{
+    Lowering makes these copies in line, where other constructs have a recipe.
+    This must run before any pass that copies or outlines code.
+  }];
+}
+
 def RepairOrderedAssignments : RecordPass<"spruce-repair-ordered-assignments"> {
   let summary = "Prepare WHERE and FORALL for Flang's general lowering";
   let description = [{
