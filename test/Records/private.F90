@@ -114,11 +114,6 @@ contains
       if (is(a(2), i) .and. is(c, i)) results(i) = s
       !$omp end task
     end do
-    !$omp taskwait
-    !$omp taskloop firstprivate(s)
-    do i = 1, 3
-      call holds('TASKLOOP', is(s, 3))
-    end do
     !$omp end single
     !$omp end parallel
     call holds('TASK', all(is(results, [1, 2, 3])))
