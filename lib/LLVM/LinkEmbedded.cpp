@@ -81,7 +81,7 @@ PreservedAnalyses spruce::LinkEmbedded::run(Module &module,
       adoptTarget(routine, *caller);
   }
 
-  // Other objects may be for other processors, so only the weak are shared.
+  // Other objects may be for other processors, so only weak data is shared.
   Linker::linkModules(module, std::move(routines), Linker::LinkOnlyNeeded,
                       [](Module &linked, const StringSet<> &added) {
                         for (StringRef name : added.keys())

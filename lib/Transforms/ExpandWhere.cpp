@@ -64,7 +64,8 @@ static bool canExpand(hlfir::WhereOp where, const ModuleFacts &facts) {
 namespace {
 class WhereExpander {
 public:
-  explicit WhereExpander(Operation *root) : root(root), builder(root) {}
+  explicit WhereExpander(Operation *root)
+      : root(root), following(root->getNextNode()), builder(root) {}
 
   void run();
 
@@ -76,6 +77,7 @@ private:
 
   void hoist(Region &leaf);
   void deferCleanup(Region &cleanup);
+  void finishStatement();
   Entity hoistValue(Region &leaf);
   void expandAssignment(hlfir::RegionAssignOp assign,
                         std::optional<Interval> within);
@@ -91,6 +93,8 @@ private:
   }
 
   Operation *root;
+  /// The clean-ups of the current statement wait between `root` and this.
+  Operation *following;
   CodeBuilder builder;
   Values extents;
   Type numberType;
@@ -101,12 +105,29 @@ private:
 };
 } // namespace
 
-/// Clean-ups wait for the end, last first, where they keep no sweeps apart.
+/// Puts clean-ups after the construct, last first.
 void WhereExpander::deferCleanup(Region &cleanup) {
   if (!cleanup.empty())
     root->getBlock()->getOperations().splice(
         std::next(root->getIterator()), cleanup.front().getOperations(),
         cleanup.front().begin(), std::prev(cleanup.front().end()));
+}
+
+/// Frees what the statement's operands hold. Scalars hold next to nothing, and
+/// wait for the end of the construct, where they do not block fusion.
+void WhereExpander::finishStatement() {
+  auto cleanups = llvm::make_range(std::next(root->getIterator()),
+                                   following->getIterator());
+  if (llvm::all_of(cleanups, [](Operation &op) {
+        auto end = dyn_cast<hlfir::EndAssociateOp>(op);
+        return end &&
+               fir::isa_trivial(fir::unwrapRefType(end.getVar().getType()));
+      })) {
+    following = root->getNextNode();
+    return;
+  }
+  for (Operation &op : llvm::make_early_inc_range(cleanups))
+    op.moveBefore(root);
 }
 
 void WhereExpander::hoist(Region &leaf) {
@@ -155,6 +176,7 @@ SweepOp WhereExpander::makeSweep(std::optional<Interval> within, Value length,
     }
   }
   elementals.clear();
+  finishStatement();
   return sweep;
 }
 

@@ -5,10 +5,13 @@
 //===----------------------------------------------------------------------===//
 //
 // The blocks that a region takes from the pool form a list that follows the
-// stack: whatever would give stack space back gives them back too.
+// stack: whatever would give stack space back gives them back too. Those that
+// last as long as the region, but are taken late, form a second list.
 //
 //===----------------------------------------------------------------------===//
 
+#include "flang/Optimizer/Support/InternalNames.h"
+#include "mlir/IR/Dominance.h"
 #include "spruce/Analysis/CallSummaries.h"
 #include "spruce/Emit/Sizes.h"
 #include "spruce/Transforms/Passes.h"
@@ -34,12 +37,14 @@ public:
   void release();
 
 private:
-  void pop(Operation *before, Value mark);
+  Value makeNullPointer(Location loc);
+  Value push(CodeBuilder &builder, fir::AllocaOp allocation, uint64_t limit);
+  Value pushOnce(CodeBuilder &builder, fir::AllocaOp allocation);
 
   Region &region;
-  /// The variable that holds the start of the list, and its first store.
-  Value top;
-  Operation *start = nullptr;
+  DominanceInfo dominance;
+  /// The variables that hold the starts of the two lists.
+  Value top, lastingTop;
 };
 } // namespace
 
@@ -50,29 +55,46 @@ static bool isOnlyDeclared(Operation *variable) {
   });
 }
 
-void Frame::place(fir::AllocaOp allocation, uint64_t limit) {
-  CodeBuilder builder(allocation);
-  if (isOnlyDeclared(allocation)) {
-    allocation.replaceAllUsesWith(
-        builder.make<fir::ZeroOp>(allocation.getType()).getResult());
-    return allocation.erase();
-  }
-  Type word = builder.getI64Type(),
-       pointer = LLVM::LLVMPointerType::get(builder.getContext());
-  if (!top) {
-    builder.setInsertionPointToStart(&region.front());
-    Type link = fir::HeapType::get(builder.getI8Type());
-    top = builder.make<fir::AllocaOp>(link);
-    start = builder.make<fir::StoreOp>(builder.make<fir::ZeroOp>(link), top);
-  }
-  // One of constant size lives as long as the frame, wherever it stands.
-  bool isFixed = allocation->getNumOperands() == 0;
-  isFixed ? builder.setInsertionPointAfter(start)
-          : builder.setInsertionPoint(allocation);
+/// A variable of a BLOCK, whose end gives stack space back.
+static bool endsWithBlock(fir::AllocaOp allocation) {
+  StringRef name = allocation.getUniqName().value_or("");
+  if (!name.starts_with("_Q") ||
+      fir::NameUniquer::deconstruct(name).second.blockId == 0)
+    return false;
+  // A private copy has its original's name, but lies in no such construct.
+  return llvm::any_of(
+      allocation->getBlock()->getOps<LLVM::StackSaveOp>(),
+      [&](Operation *save) { return save->isBeforeInBlock(allocation); });
+}
 
+/// A variable of the frame that is null at its start.
+Value Frame::makeNullPointer(Location loc) {
+  CodeBuilder builder(&region.front().front());
+  builder.loc = loc;
+  Type link = fir::HeapType::get(builder.getI8Type());
+  Value variable = builder.make<fir::AllocaOp>(link);
+  builder.make<fir::StoreOp>(builder.make<fir::ZeroOp>(link), variable);
+  return variable;
+}
+
+static Value callPush(CodeBuilder &builder, StringRef routine,
+                      ValueRange request) {
+  Type pointer = LLVM::LLVMPointerType::get(builder.getContext());
+  return builder
+      .make<fir::CallOp>(
+          builder.getRoutine(routine, request.getTypes(), pointer), request)
+      .getResult(0);
+}
+
+Value Frame::push(CodeBuilder &builder, fir::AllocaOp allocation,
+                  uint64_t limit) {
+  Type pointer = LLVM::LLVMPointerType::get(builder.getContext());
+  if (!top)
+    top = makeNullPointer(builder.loc);
+  bool isFixed = allocation->getNumOperands() == 0;
   Value bytes = emitByteCount(builder, allocation);
-  Value spareBytes =
-      builder.createIntegerConstant(builder.loc, word, isFixed ? 0 : limit);
+  Value spareBytes = builder.createIntegerConstant(
+      builder.loc, builder.getI64Type(), isFixed ? 0 : limit);
   Value spare = builder.make<LLVM::ZeroOp>(pointer);
   if (!isFixed) {
     auto small = cast<fir::AllocaOp>(builder.clone(*allocation));
@@ -85,41 +107,76 @@ void Frame::place(fir::AllocaOp allocation, uint64_t limit) {
     builder.setInsertionPoint(allocation);
     spare = builder.convert(pointer, small);
   }
-  Values request = {bytes, spareBytes, spare, builder.convert(pointer, top)};
-  auto push = builder.make<fir::CallOp>(
-      builder.getRoutine("__spruce_push", ValueRange(request).getTypes(),
-                         pointer),
-      request);
+  return callPush(builder, "__spruce_push",
+                  {bytes, spareBytes, spare, builder.convert(pointer, top)});
+}
+
+/// Takes the block on the way to its first use, which may never come.
+Value Frame::pushOnce(CodeBuilder &builder, fir::AllocaOp allocation) {
+  Type pointer = LLVM::LLVMPointerType::get(builder.getContext());
+  if (!lastingTop)
+    lastingTop = makeNullPointer(builder.loc);
+  Value kept = makeNullPointer(builder.loc);
+
+  Block *common = nullptr;
+  for (Operation *user : allocation->getUsers()) {
+    Block *block = region.findAncestorBlockInRegion(*user->getBlock());
+    if (dominance.isReachableFromEntry(block))
+      common =
+          common ? dominance.findNearestCommonDominator(common, block) : block;
+  }
+  // The users in unreachable blocks need no dominance.
+  if (common && common != allocation->getBlock())
+    builder.setInsertionPointToStart(common);
+  Value bytes = emitByteCount(builder, allocation);
+  return callPush(builder, "__spruce_push_once",
+                  {bytes, builder.convert(pointer, kept),
+                   builder.convert(pointer, lastingTop)});
+}
+
+void Frame::place(fir::AllocaOp allocation, uint64_t limit) {
+  CodeBuilder builder(allocation);
+  if (isOnlyDeclared(allocation)) {
+    allocation.replaceAllUsesWith(
+        builder.make<fir::ZeroOp>(allocation.getType()).getResult());
+    return allocation.erase();
+  }
+  // Any other of constant size lives as long as the frame, wherever it stands.
+  Value address = allocation->getNumOperands() != 0 || endsWithBlock(allocation)
+                      ? push(builder, allocation, limit)
+                      : pushOnce(builder, allocation);
   if (StringAttr name = allocation.getUniqNameAttr())
-    push->setAttr("uniq_name", name);
-  allocation.replaceAllUsesWith(
-      builder.convert(allocation.getType(), push.getResult(0)));
+    address.getDefiningOp()->setAttr("uniq_name", name);
+  allocation.replaceAllUsesWith(builder.convert(allocation.getType(), address));
   allocation.erase();
 }
 
-void Frame::pop(Operation *before, Value mark) {
+static void pop(Operation *before, Value list, Value mark) {
   CodeBuilder builder(before);
   Type pointer = LLVM::LLVMPointerType::get(builder.getContext());
   builder.make<fir::CallOp>(
       builder.getRoutine("__spruce_pop", {pointer, pointer}, {}),
       ValueRange{mark ? builder.convert(pointer, mark)
                       : builder.make<LLVM::ZeroOp>(pointer).getResult(),
-                 builder.convert(pointer, top)});
+                 builder.convert(pointer, list)});
 }
 
 void Frame::release() {
-  if (!top)
-    return;
-  for (auto save : llvm::to_vector(region.getOps<LLVM::StackSaveOp>())) {
-    Value mark = CodeBuilder(save).make<fir::LoadOp>(top);
-    for (Operation *user : save->getUsers())
-      if (isa<LLVM::StackRestoreOp>(user))
-        pop(user, mark);
+  if (top)
+    for (auto save : llvm::to_vector(region.getOps<LLVM::StackSaveOp>())) {
+      Value mark = CodeBuilder(save).make<fir::LoadOp>(top);
+      for (Operation *user : save->getUsers())
+        if (isa<LLVM::StackRestoreOp>(user))
+          pop(user, top, mark);
+    }
+  for (Value list : {top, lastingTop}) {
+    if (!list)
+      continue;
+    for (Block &block : region)
+      if (Operation *end = block.getTerminator();
+          end->getNumSuccessors() == 0 && !isa<fir::UnreachableOp>(end))
+        pop(end, list, nullptr);
   }
-  for (Block &block : region)
-    if (Operation *end = block.getTerminator();
-        end->getNumSuccessors() == 0 && !isa<fir::UnreachableOp>(end))
-      pop(end, nullptr);
 }
 
 namespace {

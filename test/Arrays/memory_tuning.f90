@@ -10,10 +10,10 @@
 !
 ! CHECK: @_QMstorageElarge = {{.*}} align 64
 ! CHECK: call {{.*}} @__spruce_malloc(
-! CHECK: call {{.*}} @mallopt(
+! CHECK: call {{.*}} @malloc(i64 noundef 16777216)
 ! O2-NOT: align 64
-! O2: call {{.*}} @mallopt(
-! O0-NOT: mallopt
+! O2: call {{.*}} @malloc(i64 noundef 16777216)
+! O0-NOT: keep_freed_memory
 module storage
   real :: large(1000)
 end module storage
@@ -27,6 +27,11 @@ program main
   do n = 600, 640
     allocate (a(n + command_argument_count()), p(n))
     if (any(mod([loc(a), loc(p), loc(large)], 64) /= 0)) error stop 1
+    deallocate (a)
+  end do
+  do n = 1, 40
+    allocate (a(n*250001 + command_argument_count()))
+    if (mod(loc(a), 64) /= 0) error stop 2
     deallocate (a)
   end do
 end program main
