@@ -2,14 +2,17 @@ add_spruce_library(SpruceChecks
   SOURCES
     BoundsChecks.cpp
     CheckAllocations.cpp
+    CheckStatements.cpp
     Checker.cpp
     InitializeLocals.cpp
     InsertChecks.cpp
+    KeepEnvironment.cpp
     LowerChecks.cpp
     PointerChecks.cpp
     PrepareProgram.cpp
     Reporter.cpp
     ShapeChecks.cpp
+    SkipMasked.cpp
     VersionChecks.cpp
   LINK
     SpruceEmit)

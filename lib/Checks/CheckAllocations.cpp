@@ -39,22 +39,34 @@ static void checkResult(Operation *allocation, Reporter &reporter) {
                   describe(allocation), {allocation->getResult(0), bytes});
 }
 
-/// Without STAT= the runtime would stop too, but not give the size.
 static void checkAllocate(fir::CallOp call, unsigned hasStat,
                           Reporter &reporter) {
-  if (fir::getIntIfConstant(call.getArgs()[hasStat]) != 0)
-    return;
   CodeBuilder builder(call);
-  call.getArgsMutable()[hasStat].assign(builder.boolean(true));
   Value descriptor = call.getArgs().front();
-  Operation *variable = descriptor.getDefiningOp();
-  while (isa_and_nonnull<fir::ConvertOp>(variable))
-    variable = variable->getOperand(0).getDefiningOp();
+  Operation *variable = stripConversions(descriptor).getDefiningOp();
+  std::string name = isa_and_nonnull<fir::DeclareOp>(variable)
+                         ? describe(variable)
+                         : "a variable";
+  bool stops = fir::getIntIfConstant(call.getArgs()[hasStat]) == 0;
+  reporter.call(builder, "__spruce_check_size", builder.loc, name,
+                {descriptor, builder.index(!stops)});
+  if (!stops)
+    return;
+  // Without STAT= the runtime would stop too, but not give the size.
+  call.getArgsMutable()[hasStat].assign(builder.boolean(true));
   builder.setInsertionPointAfter(call);
-  reporter.call(builder, "__spruce_check_status", builder.loc,
-                isa_and_nonnull<fir::DeclareOp>(variable) ? describe(variable)
-                                                          : "a variable",
+  reporter.call(builder, "__spruce_check_status", builder.loc, name,
                 {descriptor, call.getResult(0)});
+}
+
+/// The runtime multiplies a length by the size of a character. No memory holds
+/// a string of this limit, and the product does not overflow.
+static void limitLength(fir::CallOp call) {
+  CodeBuilder builder(call);
+  OpOperand &length = call.getArgsMutable()[1];
+  length.set(builder.min(length.get(), builder.createIntegerConstant(
+                                           builder.loc, length.get().getType(),
+                                           int64_t(1) << 60)));
 }
 
 static void checkCall(fir::CallOp call, Reporter &reporter) {
@@ -66,6 +78,13 @@ static void checkCall(fir::CallOp call, Reporter &reporter) {
   } else if (name == "AllocatableAllocate" || name == "PointerAllocateSource" ||
              name == "AllocatableAllocateSource") {
     checkAllocate(call, 2, reporter);
+  } else if (name == "AllocatableInitCharacterForAllocate" ||
+             name == "PointerNullifyCharacter") {
+    limitLength(call);
+  } else if (name == "Spread") {
+    CodeBuilder builder(call);
+    reporter.call(builder, "__spruce_check_copies", builder.loc, "a temporary",
+                  {call.getArgs()[1], call.getArgs()[3]});
   } else if (name == "CopyInAssign") {
     // The runtime does not look at the address that it gets.
     CodeBuilder builder(call);
@@ -75,7 +94,8 @@ static void checkCall(fir::CallOp call, Reporter &reporter) {
     Value each = builder.make<fir::BoxEleSizeOp>(builder.getIndexType(), box);
     reporter.call(builder, "__spruce_check_room", builder.loc, "a temporary",
                   builder.multiply(elements, each));
-  } else if (callee == "__spruce_acquire" || callee == "__spruce_push") {
+  } else if (callee == "__spruce_acquire" ||
+             callee.starts_with("__spruce_push")) {
     checkResult(call, reporter);
   } else if (callee == "__spruce_duplicate") {
     CodeBuilder builder(call);

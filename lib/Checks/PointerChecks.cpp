@@ -68,36 +68,16 @@ static Values getDataOperands(Operation *op, const ModuleFacts &facts) {
   if (isa<hlfir::AssignOp, hlfir::ConcatOp, hlfir::CmpCharOp, hlfir::MatmulOp,
           hlfir::DotProductOp>(op))
     return op->getOperands();
-  if (isa<fir::LoadOp, fir::FreeMemOp, hlfir::DesignateOp, hlfir::AsExprOp,
-          hlfir::CharTrimOp, hlfir::SumOp, hlfir::ProductOp, hlfir::MaxvalOp,
-          hlfir::MinvalOp, hlfir::MaxlocOp, hlfir::MinlocOp, hlfir::AllOp,
-          hlfir::AnyOp, hlfir::CountOp, hlfir::TransposeOp, hlfir::CShiftOp,
-          hlfir::EOShiftOp, hlfir::ReshapeOp>(op))
+  if (isa<fir::LoadOp, hlfir::DesignateOp, hlfir::AsExprOp, hlfir::CharTrimOp,
+          hlfir::SumOp, hlfir::ProductOp, hlfir::MaxvalOp, hlfir::MinvalOp,
+          hlfir::MaxlocOp, hlfir::MinlocOp, hlfir::AllOp, hlfir::AnyOp,
+          hlfir::CountOp, hlfir::TransposeOp, hlfir::CShiftOp, hlfir::EOShiftOp,
+          hlfir::ReshapeOp>(op))
     return {op->getOperand(0)};
   return {};
 }
 
-/// The runtime makes this check where it does the work.
-static void checkAllocate(fir::AllocMemOp allocation,
-                          MemoryAnalysis &analysis) {
-  if (!allocation.getUniqName().value_or("").ends_with(".alloc"))
-    return;
-  for (Operation *box : allocation->getUsers())
-    for (Operation *user : box->getUsers()) {
-      auto store = dyn_cast<fir::StoreOp>(user);
-      if (!store || !fir::isAllocatableType(store.getMemref().getType()))
-        continue;
-      Checker builder(store, analysis);
-      Value before = builder.make<fir::LoadOp>(store.getMemref());
-      builder.forbid(builder.negate(hasNoStorage(builder, before)),
-                     "'" + getVariableName(store.getMemref()) +
-                         "' is already allocated");
-    }
-}
-
 void spruce::checkPointers(Operation *op, MemoryAnalysis &analysis) {
-  if (auto allocation = dyn_cast<fir::AllocMemOp>(op))
-    return checkAllocate(allocation, analysis);
   // A scalar gives an array no shape to be allocated with.
   if (auto assign = dyn_cast<hlfir::AssignOp>(op);
       assign && assign.isAllocatableAssignment() &&

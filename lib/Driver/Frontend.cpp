@@ -137,9 +137,10 @@ static Error addOwnPlugin(CompilerInstance &compiler) {
       getOptions().vectorMath && codeGen.OptimizationLevel > 2 &&
       codeGen.getVecLib() == llvm::driver::VectorLibrary::NoLibrary;
   llvm::Expected<llvm::PassPlugin> plugin =
-      loadOwnPlugin(usesVectorMath, [&](llvm::ModulePassManager &passes) {
-        passes.addPass(ApplyOptions{{}, &compiler});
-      });
+      loadOwnPlugin(codeGen.VectorizeLoop, usesVectorMath,
+                    [&](llvm::ModulePassManager &passes) {
+                      passes.addPass(ApplyOptions{{}, &compiler});
+                    });
   if (!plugin)
     return plugin.takeError();
   compiler.addPassPlugin(std::make_unique<llvm::PassPlugin>(*plugin));

@@ -9,9 +9,7 @@
 #include "spruce/Driver/Options.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/FPEnv.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Remarks/Remark.h"
 #include "llvm/Remarks/RemarkStreamer.h"
@@ -92,8 +90,7 @@ static void setVisibility(Module &module, StringRef kind) {
 
 /// Debuggers lose a variable whose address is only in a register, so those that
 /// were moved off the stack get a slot that holds it.
-static void keepAddressesForDebugger(Module &module) {
-  Function *push = module.getFunction("__spruce_push");
+static void keepAddressesForDebugger(Function *push) {
   if (!push)
     return;
   for (User *user : push->users()) {
@@ -118,7 +115,8 @@ void spruce::applyOptions(Module &module, const Options &options,
     module.setModuleFlag(Module::Min, "cf-protection-return", 1);
   if (!options.visibility.empty() && options.visibility != "default")
     setVisibility(module, options.visibility);
-  keepAddressesForDebugger(module);
+  for (StringRef push : {"__spruce_push", "__spruce_push_once"})
+    keepAddressesForDebugger(module.getFunction(push));
   if (!options.prefixMaps.empty()) {
     mapDebugPaths(module, options);
     mapMessagePaths(module, options, sourceFiles);
@@ -136,47 +134,9 @@ void spruce::applyOptions(Module &module, const Options &options,
           Attribute::getAttrKindFromName(options.stackProtector));
     if (options.probeStack)
       function.addFnAttr("probe-stack", "inline-asm");
-    if (options.trappedExceptions)
-      makeArithmeticStrict(function);
-  }
-}
-
-static Value *createStrict(IRBuilderBase &builder, Instruction &operation,
-                           Intrinsic::ID strict) {
-  if (auto *comparison = dyn_cast<FCmpInst>(&operation))
-    return builder.CreateFCmp(comparison->getPredicate(),
-                              operation.getOperand(0), operation.getOperand(1));
-  auto *call = dyn_cast<CallInst>(&operation);
-  SmallVector<Value *> operands(call ? call->args() : operation.operands());
-  SmallVector<Type *> parameters, overloads;
-  for (Value *operand : operands)
-    parameters.push_back(operand->getType());
-  parameters.append(1 + Intrinsic::hasConstrainedFPRoundingModeOperand(strict),
-                    Type::getMetadataTy(builder.getContext()));
-  auto *type = FunctionType::get(operation.getType(), parameters, false);
-  if (!Intrinsic::getIntrinsicSignature(strict, type, overloads))
-    return nullptr;
-  return builder.CreateConstrainedFPCall(
-      Intrinsic::getOrInsertDeclaration(operation.getModule(), strict,
-                                        overloads),
-      operands);
-}
-
-void spruce::makeArithmeticStrict(Function &function) {
-  function.addFnAttr(Attribute::StrictFP);
-  IRBuilder<> builder(function.getContext());
-  builder.setIsFPConstrained(true);
-  for (Instruction &operation : make_early_inc_range(instructions(function))) {
-    if (auto *call = dyn_cast<CallBase>(&operation))
-      call->addFnAttr(Attribute::StrictFP);
-    Intrinsic::ID strict = getConstrainedIntrinsicID(operation);
-    if (strict == Intrinsic::not_intrinsic)
-      continue;
-    builder.SetInsertPoint(&operation);
-    if (Value *replacement = createStrict(builder, operation, strict)) {
-      operation.replaceAllUsesWith(replacement);
-      operation.eraseFromParent();
-    }
+    // The user's own procedures have it already, but not the embedded ones.
+    if (options.trappedExceptions && !module.getTargetTriple().isGPU())
+      function.addFnAttr(Attribute::StrictFP);
   }
 }
 

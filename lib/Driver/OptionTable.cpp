@@ -58,8 +58,8 @@ static constexpr OptionRow optimization[] = {
   {"-fveclib=none", "Call no vector math library at `-O3`.",
    [](OptionUse &use) { use.options.vectorMath = false; }},
   {"-f[no-]protect-parens",
-   "Keep parentheses even under `-ffast-math`. Without that, they always hold.",
-   set<&Options::protectParentheses>},
+   "Keep parentheses even under `-ffast-math`. On by default, except at `-Ofast`.",
+   [](OptionUse &use) { use.options.protectParentheses = use.isOn; }},
   {"-f[no-]finite-math-only", "Assume that no value is a NaN or an infinity.",
    [](OptionUse &use) {
      use.pass(use.isOn ? "-fno-honor-nans" : "-fhonor-nans");
@@ -111,7 +111,7 @@ static constexpr OptionRow checks[] = {
   {"-ffpe-trap=<list>",
    "Stop at `invalid`, `zero`, `overflow`, `underflow`, `inexact` or, on x86-64, `denormal`. The main "
    "program turns the traps on. Give it for every file: it keeps the optimizer from computing what "
-   "the program does not ask for, at the cost of vector loops.",
+   "the program does not ask for, at the cost of some vector loops.",
    selectTraps},
   {"-ffpe-summary=<list>",
    "The exceptions that a STOP in this file reports: those of `-ffpe-trap`, `all` or `none`.",
@@ -254,7 +254,7 @@ static constexpr OptionRow alreadySo[] = {
   {"-fcoarray=none, -fcoarray=single",
    "A program without coarrays needs nothing; one with them is refused."},
   {"-fno-math-errno, -fno-trapping-math, -fno-rounding-math, -fno-signaling-nans",
-   "The optimizer assumes these, unless `-ffpe-trap` is given."},
+   "The optimizer assumes these, except under `-ffpe-trap` and where the IEEE modules are used."},
   {"-fexceptions, -funwind-tables, -fasynchronous-unwind-tables", "Code has unwind tables."},
   {"-static-libquadmath, -lgfortran, -lquadmath", "Programs use neither library."},
   {"-pipe", "No assembly file is written."},

@@ -108,6 +108,8 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
     pm.addPass(createReportReallocations(
         {all, options.isError(all ? "realloc-lhs-all" : "realloc-lhs")}));
   pm.addPass(createDescribeProcedures());
+  pm.addPass(createKeepEnvironment({options.trappedExceptions != 0}));
+  pm.addPass(createCheckStatements());
   pm.addPass(createRepairAssignments());
   pm.addPass(createRunningExtrema());
   // These run at every level, since Flang's own lowering misses some overlaps.
@@ -115,6 +117,7 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
   pm.addPass(createExpandForall());
   pm.addPass(createRepairOrderedAssignments());
   pm.addPass(createLowerOrderedAssignments());
+  pm.addPass(createSkipMasked({/*reductions=*/!optimize}));
   addRequestedCode(pm, options);
   if (optimize)
     addArrayPasses(pm, level);
@@ -167,9 +170,8 @@ static void addFIRPasses(mlir::PassManager &pm, const Config &config) {
   // By now DO CONCURRENT is a nest of plain loops.
   if (optimize)
     pm.addPass(createVersionStrides());
-  if (getOptions().checksAnything())
-    pm.addPass(createLowerChecks());
-  if (getOptions().protectParentheses)
+  pm.addPass(createLowerChecks());
+  if (getOptions().protectParentheses.value_or(!getOptions().fastLevel))
     pm.addPass(createProtectParentheses());
 
   fir::CFGConversionOptions loops;

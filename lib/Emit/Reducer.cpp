@@ -144,12 +144,18 @@ static Value finishNorm2(CodeBuilder &builder, ValueRange sums) {
   Type type = sums[0].getType();
   Value zero = builder.createRealZeroConstant(builder.loc, type);
   Value down = emitExponentPower(builder, type, -2);
+  // A lesser sum below this would underflow as it is scaled down, and is less
+  // than a rounding error of any sum of the next kind.
+  Value least = emitProduct(builder, emitExponentPower(builder, type, 1),
+                            builder.createRealConstant(builder.loc, type, 16));
   // Only the largest kind of element that occurs, and the next, can matter.
   Value sum = sums[0], scale = down;
   for (int kind : {1, 2}) {
     Value occurs = builder.make<arith::CmpFOp>(Real::UNE, sums[kind], zero);
-    Value lesser =
-        emitProduct(builder, emitProduct(builder, sums[kind - 1], down), down);
+    Value matters =
+        builder.make<arith::CmpFOp>(Real::UGT, sums[kind - 1], least);
+    Value lesser = builder.select(matters, sums[kind - 1], zero);
+    lesser = emitProduct(builder, emitProduct(builder, lesser, down), down);
     sum = builder.select(occurs, emitSum(builder, sums[kind], lesser), sum);
     scale = builder.select(
         occurs, emitExponentPower(builder, type, 2 * kind - 2), scale);

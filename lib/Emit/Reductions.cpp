@@ -14,6 +14,7 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
+#include "spruce/Emit/Environment.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -371,6 +372,10 @@ Value spruce::emitReduction(CodeBuilder &builder, const Reducer &reducer,
   // LLVM unrolls a short loop, and vectorizes those on integers by itself.
   std::optional<int64_t> length = fir::getIntIfConstant(elements.extents[0]);
   bool isShort = length && *length < laneCount;
+  // The quicker forms let the squares of negligible elements underflow.
+  if (reducer.kind == Kind::Norm2 &&
+      isInStrictProcedure(builder.getBlock()->getParentOp()))
+    return emitter.emitInOrder();
   if (reducer.kind == Kind::Norm2)
     return isShort && elements.extents.size() == 1 ? emitter.emitShortNorm2()
                                                    : emitter.emitNorm2(lanes);

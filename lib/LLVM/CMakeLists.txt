@@ -37,9 +37,11 @@ add_library(SpruceLLVM STATIC
   Plugin.cpp
   ScopeAliases.cpp
   ShortenSums.cpp
+  StrictArithmetic.cpp
   StridedLoops.cpp
   TuneMemory.cpp
   TuneTarget.cpp
+  VectorFences.cpp
   VectorMath.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/Embedded.inc)
 target_include_directories(SpruceLLVM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -11,7 +11,7 @@
 using namespace llvm;
 
 /// A plugin's callback takes no state.
-static bool addsVectorMath = false;
+static bool vectorizesLoops = false, addsVectorMath = false;
 static spruce::PassAdder addEarlyPasses;
 
 static void addPasses(PassBuilder &builder) {
@@ -23,6 +23,7 @@ static void addPasses(PassBuilder &builder) {
       passes.addPass(spruce::TuneMemory(level == OptimizationLevel::O3));
     passes.addPass(spruce::LinkEmbedded());
     addEarlyPasses(passes);
+    passes.addPass(spruce::StrictArithmetic());
   });
   builder.registerOptimizerLastEPCallback([](ModulePassManager &passes,
                                              OptimizationLevel level,
@@ -40,6 +41,9 @@ static void addPasses(PassBuilder &builder) {
       [](FunctionPassManager &passes, OptimizationLevel level) {
         if (level.getSpeedupLevel() > 1)
           passes.addPass(spruce::StridedLoops());
+        if (vectorizesLoops && level.getSpeedupLevel() > 1)
+          passes.addPass(spruce::VectorizeStrictLoops());
+        passes.addPass(spruce::VectorFences());
         if (addsVectorMath)
           passes.addPass(spruce::VectorMath());
       });
@@ -59,9 +63,10 @@ extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "spruce", "1", addPasses};
 }
 
-Expected<PassPlugin> spruce::loadOwnPlugin(bool usesVectorMath,
+Expected<PassPlugin> spruce::loadOwnPlugin(bool vectorizes, bool usesVectorMath,
                                            PassAdder addEarly) {
   addEarlyPasses = std::move(addEarly);
+  vectorizesLoops = vectorizes;
   addsVectorMath = usesVectorMath;
   stopGuessingStrides();
   // To dlopen, an empty name is the program itself.

@@ -65,7 +65,9 @@ PreservedAnalyses spruce::VectorMath::run(Function &function,
                                           FunctionAnalysisManager &analyses) {
   Module &module = *function.getParent();
   const Triple &triple = module.getTargetTriple();
-  if (triple.getArch() != Triple::x86_64 || !triple.isOSLinux() ||
+  // The vector functions raise exceptions that the scalar ones do not.
+  if (function.hasFnAttribute(Attribute::StrictFP) ||
+      triple.getArch() != Triple::x86_64 || !triple.isOSLinux() ||
       !triple.isGNUEnvironment())
     return PreservedAnalyses::all();
   const TargetTransformInfo &target =

@@ -143,8 +143,15 @@ Value ReductionExpander::expand(const Reduction &reduction) {
     reducer.wanted = builder.convert(type, builder.valueOf(reduction.wanted));
   }
 
-  elements = {builder.extentsOf(array), [&](ValueRange at) {
-                return builder.convert(type, builder.viewOf(array, at));
+  // Fast math must not mix an element's own terms into the running total.
+  bool encloses =
+      array.isValue() && bitEnumContainsAll(builder.getFastMathFlags(),
+                                            arith::FastMathFlags::reassoc);
+  elements = {builder.extentsOf(array), [&](ValueRange at) -> Value {
+                Value value = builder.convert(type, builder.viewOf(array, at));
+                if (encloses)
+                  value = builder.make<fir::NoReassocOp>(value);
+                return value;
               }};
   if (Value mask = reduction.mask; mask && Entity(mask).isArray())
     elements.mask = [&, mask](ValueRange at) {

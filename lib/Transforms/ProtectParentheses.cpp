@@ -6,6 +6,7 @@
 
 #include "flang/Optimizer/Builder/Complex.h"
 #include "spruce/Emit/CodeBuilder.h"
+#include "spruce/Emit/Environment.h"
 #include "spruce/Transforms/Passes.h"
 
 namespace spruce {
@@ -37,6 +38,9 @@ namespace {
 struct ProtectParentheses
     : spruce::impl::ProtectParenthesesBase<ProtectParentheses> {
   void runOnOperation() override {
+    // Otherwise a fence would only stand in the way.
+    if (!allowsFastMath(getOperation(), arith::FastMathFlags::reassoc))
+      return markAllAnalysesPreserved();
     for (auto parentheses : collect<fir::NoReassocOp>(getOperation())) {
       CodeBuilder builder(parentheses);
       parentheses.replaceAllUsesWith(fence(builder, parentheses.getVal()));

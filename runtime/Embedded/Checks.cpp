@@ -38,6 +38,20 @@ struct Descriptor {
 };
 /// CFI_ERROR_BASE_ADDR_NOT_NULL and CFI_ERROR_MEM_ALLOCATION, from there too.
 constexpr Word alreadyAllocated = 12, outOfMemory = 19;
+
+/// Stays at the largest word rather than overflow.
+Word countBytes(const Descriptor &object, Word copies = 1) {
+  Word bytes = object.elementBytes < 0 ? 0 : object.elementBytes;
+#pragma clang loop unroll(disable) vectorize(disable)
+  for (int d = 0; d <= object.rank; ++d) {
+    Word factor = d < object.rank ? object.dimensions[d].extent : copies;
+    // A negative extent is one that has wrapped around.
+    if (__builtin_mul_overflow(bytes, factor < 0 ? __INT64_MAX__ : factor,
+                               &bytes))
+      bytes = __INT64_MAX__;
+  }
+  return bytes;
+}
 } // namespace
 
 /// `exit` lets the Fortran runtime flush its files. Backtraces leave out a
@@ -105,18 +119,38 @@ __spruce_note(const char *file, Word line, const char *text, bool *isPrinted) {
     __spruce_out_of_memory(file, line, what, bytes);
 }
 
+/// Before the runtime's ALLOCATE, which lets a size wrap around. With STAT=,
+/// the request becomes one that is sure to be refused in the usual way.
+[[gnu::noinline]] void __spruce_check_size(const char *file, Word line,
+                                           const char *what,
+                                           Descriptor *variable, Word hasStat) {
+  constexpr Word tooMuch = Word(1) << 62;
+  Word bytes = countBytes(*variable);
+  if (bytes <= tooMuch)
+    return;
+  if (!hasStat)
+    __spruce_out_of_memory(file, line, what, bytes);
+#pragma clang loop unroll(disable) vectorize(disable)
+  for (int d = 0; d < variable->rank; ++d)
+    variable->dimensions[d].extent = d == 0 && variable->elementBytes < tooMuch
+                                         ? tooMuch / variable->elementBytes
+                                         : 1;
+}
+
+/// Before the runtime makes `copies` of `source`.
+void __spruce_check_copies(const char *file, Word line, const char *what,
+                           const Descriptor *source, Word copies) {
+  if (copies > 0 && countBytes(*source, copies) == __INT64_MAX__)
+    __spruce_out_of_memory(file, line, what, __INT64_MAX__);
+}
+
 /// After the runtime's ALLOCATE, which leaves the bounds in the descriptor.
 [[gnu::noinline]] void __spruce_check_status(const char *file, Word line,
                                              const char *what,
                                              const Descriptor *variable,
                                              Word status) {
-  Word bytes = variable->elementBytes;
-#pragma clang loop unroll(disable) vectorize(disable)
-  for (int d = 0; d < variable->rank; ++d)
-    if (__builtin_mul_overflow(bytes, variable->dimensions[d].extent, &bytes))
-      bytes = __INT64_MAX__;
-  if (status == outOfMemory || bytes == __INT64_MAX__)
-    __spruce_out_of_memory(file, line, what, bytes);
+  if (status == outOfMemory)
+    __spruce_out_of_memory(file, line, what, countBytes(*variable));
   if (status == 0)
     return;
   char message[256];

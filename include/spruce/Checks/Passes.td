@@ -28,6 +28,34 @@ def InsertChecks : CheckPass<"spruce-insert-checks"> {
   ];
 }
 
+def CheckStatements : CheckPass<"spruce-check-statements"> {
+  let summary = "Stop at ALLOCATE or DEALLOCATE of a variable in the wrong state";
+  let description = [{
+    Runs first, at every level, while the statements are as lowering wrote them.
+  }];
+}
+
+def KeepEnvironment : CheckPass<"spruce-keep-environment"> {
+  let summary = "Mark the procedures whose floating-point flags and modes matter";
+  let description = [{
+    Those are the procedures that read a flag or set a mode, those that can
+    access the IEEE flags or modes and be called from another file, and all that
+    they call. It must run before any canonicalization, which would erase the
+    evidence of a USE statement.
+  }];
+  let options = [
+    Option<"everywhere", "everywhere", "bool", "false", "Mark every procedure">
+  ];
+}
+
+def SkipMasked : CheckPass<"spruce-skip-masked"> {
+  let summary = "In strict procedures, compute only what MERGE or a MASK selects";
+  let options = [
+    Option<"reductions", "reductions", "bool", "true",
+           "Also for reductions, which skip such elements anyway once they are loops">
+  ];
+}
+
 def VersionChecks : CheckPass<"spruce-version-checks"> {
   let summary = "Give a loop a version without the checks that are sure to pass";
   let description = [{

@@ -12,7 +12,6 @@
 #include <string>
 
 namespace llvm {
-class Function;
 class Module;
 } // namespace llvm
 
@@ -24,10 +23,6 @@ struct Options;
 /// `sourceFiles` are the paths that run-time messages may hold.
 void applyOptions(llvm::Module &module, const Options &options,
                   llvm::ArrayRef<std::string> sourceFiles);
-
-/// Makes each floating-point operation one that the optimizer may not add,
-/// drop or move past a test, since it may trap.
-void makeArithmeticStrict(llvm::Function &function);
 
 /// Writes the remarks of Spruce's passes to the module's optimization record.
 void recordRemarks(llvm::Module &module);

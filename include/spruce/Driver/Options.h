@@ -67,7 +67,7 @@ struct Options {
   unsigned sizeLevel = 0;
   /// Whether the last level is -Ofast.
   bool fastLevel = false;
-  bool protectParentheses = false;
+  std::optional<bool> protectParentheses;
   bool functionSections = false, dataSections = false;
   bool protectBranches = false, protectReturns = false;
   bool probeStack = false;

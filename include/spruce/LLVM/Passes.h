@@ -81,11 +81,33 @@ struct VectorMath : llvm::PassInfoMixin<VectorMath> {
                               llvm::FunctionAnalysisManager &analyses);
 };
 
+/// Tells the vectorizer that the fence which stands for parentheses has vector
+/// forms.
+struct VectorFences : llvm::PassInfoMixin<VectorFences> {
+  llvm::PreservedAnalyses run(llvm::Function &function,
+                              llvm::FunctionAnalysisManager &analyses);
+};
+
+/// In each `strictfp` function, makes the floating-point operations ones that
+/// the optimizer may not add, drop or move, since they may raise an exception.
+struct StrictArithmetic : llvm::PassInfoMixin<StrictArithmetic> {
+  llvm::PreservedAnalyses run(llvm::Module &module,
+                              llvm::ModuleAnalysisManager &analyses);
+  static bool isRequired() { return true; }
+};
+
+/// LLVM vectorizes no strict operation. This has it do so in the loops where
+/// vectors raise just what the scalars would.
+struct VectorizeStrictLoops : llvm::PassInfoMixin<VectorizeStrictLoops> {
+  llvm::PreservedAnalyses run(llvm::Function &function,
+                              llvm::FunctionAnalysisManager &analyses);
+};
+
 /// A plugin that adds these passes, which is the only way into the LLVM
 /// pipeline that Flang builds. `addEarly` may add more at the pipeline's start.
 using PassAdder = std::function<void(llvm::ModulePassManager &)>;
-llvm::Expected<llvm::PassPlugin> loadOwnPlugin(bool usesVectorMath,
-                                               PassAdder addEarly);
+llvm::Expected<llvm::PassPlugin>
+loadOwnPlugin(bool vectorizes, bool usesVectorMath, PassAdder addEarly);
 
 } // namespace spruce
 

@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "spruce/Checks/Passes.h"
 #include "spruce/Driver/Pipeline.h"
 
 llvm::cl::opt<bool> skipExternalRttiDefinition(
@@ -24,6 +25,8 @@ void fir::createHLFIRToFIRPassPipeline(mlir::PassManager &pm,
                                        EnableOpenMP enableOpenMP,
                                        llvm::OptimizationLevel optLevel) {
   spruce::addHLFIRPasses(pm, enableOpenMP, optLevel);
+  // What -emit-fir writes is for Flang's tools too.
+  pm.addPass(spruce::createLowerChecks());
 }
 
 void fir::createMLIRToLLVMPassPipeline(mlir::PassManager &pm,
