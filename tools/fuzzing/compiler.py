@@ -40,8 +40,9 @@ class Failure(Generic[P]):
         """The kind and the gist of the message, which failures with one cause tend to share."""
         if self.was_built and self.kind != "crash":
             return self.kind
-        lines = self.output.strip().splitlines()
-        gist = next((line for line in lines if re.search("error|assert", line, re.I)), lines[0])
+        lines = self.output.splitlines()
+        errors = (line for line in lines if re.search("(?i)error(?!s|: Semantic)|assert", line))
+        gist = next(errors, lines[0])
         gist = re.sub(r"loc\(.*?\): |\S*\.f90[:\d]*|'.*?'|0x\w+|\d+", "", gist)
         return f"{self.kind}: {' '.join(gist.split())[:100]}"
 
