@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Driver/OrderedAssignments.h"
+#include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "flang/Optimizer/HLFIR/Passes.h"
 #include "mlir/Pass/PassManager.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
@@ -20,6 +21,14 @@ bool spruce::mayOverlapInOrderedAssignment(Value a, Value b) {
   // The pass erases IR between its questions.
   MemoryAnalysis analysis(*currentFacts);
   auto describe = [&](Value address) {
+    // The pass asks about storage, whose attributes are on its declaration.
+    for (Operation *user : address.getUsers())
+      if (auto declare = dyn_cast<hlfir::DeclareOp>(user);
+          declare && declare.getMemref() == address &&
+          cast<fir::FortranVariableOpInterface>(user).isTarget()) {
+        address = declare.getBase();
+        break;
+      }
     Access access = analysis.getAccess(address);
     access.isDescriptor = fir::isBoxAddress(address.getType());
     for (PathStep &step : access.path)

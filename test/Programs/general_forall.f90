@@ -43,6 +43,8 @@ contains
     integer, target :: dummy(:, :)
     integer, pointer :: p(:, :)
     integer :: wanted(4, 4), local(4, 4), twin(4, 4), i, j
+    integer, target :: member(4, 4)
+    common /block/ member
     equivalence (local, twin)
     call ramp(wanted)
     do i = n, 2, -1
@@ -66,6 +68,10 @@ contains
       forall (j=1:i) p(i, j) = peek(i - 1, j)
     end forall
     call same('function', table, wanted)
+    call ramp(member)
+    p => member
+    forall (i=2:n) member(i, :i) = p(i - 1, :i)
+    call same('COMMON', member, wanted)
     call ramp(local)
     forall (i=2:n) local(i, :i) = twin(i - 1, :i)
     call same('equivalence', local, wanted)
