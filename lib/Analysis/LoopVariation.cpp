@@ -26,10 +26,14 @@ static void addTerm(Variation &sum, const Variation &term,
   sum.isLinear &= term.isLinear;
   sum.isAvailable &= term.isAvailable;
   for (auto [total, slope] : llvm::zip(sum.slopes, term.slopes))
-    if (slope != 0)
+    if (slope != 0) {
       total = total && slope && factor
                   ? llvm::checkedMulAdd(*slope, *factor, *total)
                   : std::nullopt;
+      // Even where an index cancels out, the computation still needs it.
+      if (total == 0)
+        total.reset();
+    }
 }
 
 LoopVariation::LoopVariation(Operation *loop, MemoryAnalysis &analysis,

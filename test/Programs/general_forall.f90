@@ -87,6 +87,10 @@ contains
     integer :: n, order(4), i
     type(number), pointer :: p(:)
     type(reference) :: references(4)
+    character(4) :: text
+    text = 'abcd'
+    forall (i=1:n) text(i:i) = text(n + 1 - i:n + 1 - i)
+    call holds('substrings', text == 'dcba')
     order = [4, 3, 2, 1]
     p => row
     where (order > 0) p = row(order)
