@@ -124,8 +124,7 @@ void Command::run() {
     rewind(*unit);
     break;
   case Wait:
-    // Every transfer is complete when its statement ends.
-    if (asynchronousId < 0 || asynchronousId > unit->lastAsynchronousId)
+    if (asynchronousId != 0 && asynchronousId != onlyAsynchronousId)
       fail(Iostat::IostatBadWaitId, "Bad ID= in WAIT statement");
     break;
   }

@@ -36,6 +36,9 @@ private:
 /// Connects a unit to `fort.N`, as its first use does without an OPEN.
 bool connectByDefault(Statement &statement, Unit &unit);
 
+/// Every transfer is complete when its statement ends, so all share one ID=.
+constexpr int onlyAsynchronousId = 1;
+
 /// A statement that names a unit and little else.
 class Command final : public Statement {
 public:

@@ -320,10 +320,8 @@ size_t IONAME(GetSize)(Cookie cookie) {
 size_t IONAME(GetIoLength)(Cookie cookie) {
   return get<own::Transfer>(cookie).transferredCount;
 }
-AsynchronousId IONAME(GetAsynchronousId)(Cookie cookie) {
-  auto &statement = get<own::Transfer>(cookie);
-  statement.start();
-  return statement.asynchronousId;
+AsynchronousId IONAME(GetAsynchronousId)(Cookie) {
+  return own::onlyAsynchronousId;
 }
 void IONAME(GetIoMsg)(Cookie cookie, char *message, size_t length) {
   own::Statement &statement = get(cookie);

@@ -198,10 +198,12 @@ std::string_view FormattedTransfer::takeField(size_t width) {
 
 /// For a field that the record ends in. Returns whether it is padded.
 bool FormattedTransfer::checkShortField() {
-  if (isNonAdvancing() && records->isIncomplete() &&
+  // A child statement that does not ask about the end of a record is spared it.
+  bool isNonAdvancing = parent ? handlesEor : !isAdvancing();
+  if (isNonAdvancing && records->isIncomplete() &&
       unit->access == Access::Stream && transferredCount == 0)
     failAtEndOfFile();
-  else if (isNonAdvancing() || modes.pad == Answer::No)
+  else if (isNonAdvancing || modes.pad == Answer::No)
     fail(Iostat::IostatEor, "End of record");
   return modes.pad == Answer::Yes;
 }

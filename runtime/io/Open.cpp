@@ -154,6 +154,8 @@ static void moveTo(Unit &unit, Position position) {
   unit.records.leave();
   unit.noteMove();
   unit.openedAt = position;
+  // Other processes may append too, so their records must not be cut off.
+  unit.isAtEnd = position == Position::Append;
   if (unit.file.isRegular() && !unit.file.isStandard())
     unit.file.seek(position == Position::Rewind ? 0 : unit.file.getSize());
 }

@@ -101,11 +101,13 @@ static void appendExponent(Buffer<char> &number, int64_t exponent) {
                 0, -1, Modes());
 }
 
+/// Appends the point and the significant digits. The exponent is left to the
+/// caller.
 static bool normalizeDecimal(std::string_view text, const Edit *edit,
-                             const Modes &modes, Buffer<char> &number) {
+                             const Modes &modes, Buffer<char> &number,
+                             int64_t &exponent) {
   number.push('.');
   size_t start = number.size();
-  int64_t exponent = 0;
   bool hasPoint = false, hasDigit = false;
   for (; !text.empty(); text.remove_prefix(1)) {
     char c = text[0];
@@ -138,8 +140,6 @@ static bool normalizeDecimal(std::string_view text, const Edit *edit,
   }
   if (number.size() == start)
     number.push('0');
-  else
-    appendExponent(number, exponent);
   return true;
 }
 
@@ -198,17 +198,76 @@ static decimal::FortranRounding getRounding(Round mode) {
                                      : decimal::RoundNearest;
 }
 
+/// Rounds 0.DIGITS * 10**exponent to the nearest real, if integers of 128 bits
+/// suffice. That is so for most input, and several times as fast as the general
+/// conversion.
+template <typename Real>
+static bool convertShort(Real, std::string_view digits, int64_t exponent,
+                         bool isNegative, char *address) {
+  exponent -= digits.size();
+  if (digits.size() > 19 || std::abs(exponent) > 27)
+    return false;
+  uint64_t whole = 0, fives = 1;
+  for (char c : digits)
+    whole = 10 * whole + (c - '0');
+  if (whole == 0)
+    return false;
+  for (int64_t i = std::abs(exponent); i > 0; --i)
+    fives *= 5;
+  // The value becomes bits * 2**exponent, whose last bit is set if inexact.
+  UInt128 bits = UInt128(whole) * fives;
+  if (exponent < 0) {
+    int shift = 64 + __builtin_clzll(whole);
+    UInt128 dividend = UInt128(whole) << shift;
+    bits = dividend / fives;
+    bits |= bits * fives != dividend;
+    exponent -= shift;
+  }
+  int zeros =
+      bits >> 64 ? __builtin_clzll(bits >> 64) : 64 + __builtin_clzll(bits);
+  bits <<= zeros;
+  exponent += 127 - zeros + Real::exponentBias;
+  if (exponent < 1 || exponent >= Real::maxExponent - 1)
+    return false;
+  uint64_t significand = bits >> (128 - Real::binaryPrecision);
+  UInt128 rest = bits << Real::binaryPrecision, half = UInt128(1) << 127;
+  significand += rest > half || (rest == half && significand % 2);
+  // The leading one adds itself to the exponent.
+  uint64_t raw = (uint64_t(isNegative) << (Real::bits - 1)) +
+                 (uint64_t(exponent - 1) << Real::significandBits) +
+                 significand;
+  std::memcpy(address, &raw, Real::bits / 8);
+  return true;
+}
+
 Parsed spruce::io::parseReal(std::string_view text, const Scalar &variable,
                              const Edit *edit, const Modes &modes) {
   Buffer<char> number;
-  if (takeSign(text))
+  bool isNegative = takeSign(text);
+  if (isNegative)
     number.push('-');
   std::string_view hexadecimal = text;
-  if (take(hexadecimal, '0') && take(hexadecimal, 'X')
-          ? !normalizeHexadecimal(hexadecimal, modes, number)
-          : !normalizeSpecial(text, number) &&
-                !normalizeDecimal(text, edit, modes, number))
-    return Parsed::Bad;
+  if (take(hexadecimal, '0') && take(hexadecimal, 'X')) {
+    if (!normalizeHexadecimal(hexadecimal, modes, number))
+      return Parsed::Bad;
+  } else if (!normalizeSpecial(text, number)) {
+    int64_t exponent = 0;
+    if (!normalizeDecimal(text, edit, modes, number, exponent))
+      return Parsed::Bad;
+    std::string_view digits = number.text();
+    digits.remove_prefix(isNegative + 1);
+    auto tryShort = [&](auto kind) {
+      return getRounding(modes.round) == decimal::RoundNearest &&
+             convertShort(kind, digits, exponent, isNegative, variable.address);
+    };
+    if (variable.type.kind == 4
+            ? tryShort(decimal::BinaryFloatingPointNumber<24>())
+            : variable.type.kind == 8 &&
+                  tryShort(decimal::BinaryFloatingPointNumber<53>()))
+      return Parsed::Ok;
+    if (digits != "0")
+      appendExponent(number, exponent);
+  }
   number.push('\0');
   return visitRealKind(variable.type.kind, [&](auto kind) {
     const char *first = number.data();

@@ -120,8 +120,6 @@ void Transfer::begin() {
                checkSpecifiers(named)) {
       unit = &named;
       modes = unit->modes;
-      if (given.asynchronous == Answer::Yes)
-        asynchronousId = ++unit->lastAsynchronousId;
       if (kind != Kind::Unformatted)
         records = &unit->records;
       positionFile();

@@ -39,7 +39,6 @@ public:
   const InterfaceTable *interfaces = nullptr;
   /// For SIZE= and IOLENGTH=.
   size_t transferredCount = 0;
-  int asynchronousId = 0;
 
   enum class Kind { Formatted, ListDirected, Unformatted, Length };
   Kind getKind() const { return kind; }
@@ -62,12 +61,8 @@ protected:
   bool callDefined(const Scalar &element, const DefinedProcedure &procedure,
                    std::string_view ioType = {}, const int *values = nullptr,
                    size_t valueCount = 0);
+  /// A child statement never advances.
   bool isAdvancing() const { return !parent && given.advance != Answer::No; }
-  /// A child statement does not advance, but meets the end of a record as the
-  /// outermost statement does.
-  bool isNonAdvancing() const {
-    return parent ? parent->isNonAdvancing() : given.advance == Answer::No;
-  }
   /// Ends the current record and starts the next.
   bool nextRecord();
 

@@ -27,6 +27,36 @@ static std::optional<int64_t> readMarker(Unit &unit) {
   return int32_t(unit.swapsBytes ? __builtin_bswap32(marker) : marker);
 }
 
+/// The length that a marker gives, whose partner lies in `direction` of
+/// `position`. Flang's runtime writes a record of 2 to 4 GB whole, with
+/// unsigned markers. The partner tells that from a subrecord.
+static int64_t getLength(Unit &unit, int64_t marker, int64_t position,
+                         int direction) {
+  if (marker >= 0 || !unit.file.isSeekable())
+    return std::abs(marker);
+  int64_t resume = unit.file.tell(), whole = uint32_t(marker);
+  auto getPartner = [&](int64_t length) {
+    int64_t at = position + direction * (length + markerBytes);
+    unit.file.seek(std::max<int64_t>(at, 0));
+    return at < 0 ? 0 : readMarker(unit).value_or(0);
+  };
+  bool isWhole = unit.file.getSize() > whole &&
+                 std::abs(getPartner(-marker)) != -marker &&
+                 getPartner(whole) == marker;
+  unit.file.seek(resume);
+  return isWhole ? whole : -marker;
+}
+
+/// No subrecord has 2**31 bytes, for which a signed and an unsigned marker
+/// agree.
+static bool isOfSubrecord(int64_t marker, int64_t length) {
+  return marker < 0 && length <= INT32_MAX;
+}
+
+static bool givesLength(std::optional<int64_t> marker, int64_t length) {
+  return marker && (std::abs(*marker) == length || uint32_t(*marker) == length);
+}
+
 static void writeMarker(Unit &unit, int64_t position, int64_t length) {
   uint32_t marker = unit.swapsBytes ? __builtin_bswap32(length) : length;
   unit.file.patch(position, reinterpret_cast<char *>(&marker), markerBytes);
@@ -39,16 +69,16 @@ bool UnformattedTransfer::startReadingSubrecord() {
     return checkFile(*unit) && unit->failAtEndOfFile(*this);
   if (!marker)
     return failAtBadRecord(*this, *unit);
-  record->goesOn = *marker < 0;
-  record->leftInSubrecord = record->subrecordBytes = std::abs(*marker);
+  int64_t length = getLength(*unit, *marker, position, +1);
+  record->goesOn = isOfSubrecord(*marker, length);
+  record->leftInSubrecord = record->subrecordBytes = length;
   return record->isInRecord = true;
 }
 
 bool UnformattedTransfer::finishReadingSubrecord() {
   record->isInRecord = record->isFirst = false;
   unit->file.skip(record->leftInSubrecord);
-  std::optional<int64_t> marker = readMarker(*unit);
-  return (marker && std::abs(*marker) == record->subrecordBytes) ||
+  return givesLength(readMarker(*unit), record->subrecordBytes) ||
          failAtBadRecord(*this, *unit);
 }
 
@@ -198,16 +228,17 @@ void spruce::io::backspaceUnformatted(Statement &statement, Unit &unit) {
   for (bool beganEarlier = end > 0; beganEarlier;) {
     unit.file.seek(std::max<int64_t>(end - markerBytes, 0));
     std::optional<int64_t> last = readMarker(unit), first;
-    end -= std::abs(last.value_or(0)) + 2 * markerBytes;
+    int64_t length = getLength(unit, last.value_or(0), end - markerBytes, -1);
+    end -= length + 2 * markerBytes;
     if (last && end >= 0) {
       unit.file.seek(end);
       first = readMarker(unit);
     }
-    if (!first || std::abs(*first) != std::abs(*last)) {
+    if (!givesLength(first, length)) {
       failAtBadRecord(statement, unit);
       return unit.file.seek(original);
     }
-    beganEarlier = *last < 0;
+    beganEarlier = isOfSubrecord(*last, length);
   }
   unit.file.seek(end);
 }

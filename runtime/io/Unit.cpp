@@ -130,6 +130,7 @@ void Unit::connect(int descriptor, std::string_view name, Action newAction) {
   encoding = getSettings().encoding;
   setConvert(getSettings().convert);
   file.attach(descriptor);
+  isAtEnd = file.getSize() == 0;
   path.clear();
   if (!name.empty()) {
     path.append(name);
@@ -222,8 +223,7 @@ void spruce::io::finishAllUnits() {
     unit.endPartialRecord(ending);
     unit.file.flush();
     unit.flushesEachStatement = true;
-    if (!unit.file.isStandard())
-      ending.checkFile(unit);
+    ending.checkFile(unit);
   });
 }
 

@@ -38,7 +38,6 @@ struct Connection {
   Modes modes;
   std::optional<int64_t> recordLength;
   int64_t nextRecord = 1;
-  int lastAsynchronousId = 0;
   bool isConnected = false, isScratch = false, isAsynchronous = false;
   bool swapsBytes = false, flushesEachStatement = false;
   bool isAfterEndfile = false;

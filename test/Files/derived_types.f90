@@ -124,6 +124,9 @@ program derived_types
   call clear()
   read (u, *) h, n
   call same('list', [h%before, h%parts%n, n], [1, 2, 3, 4])
+  line = '<'
+  read (line(:1), '(dt)', iostat=status) h%parts(1)
+  call holds('a child does not advance', is_iostat_eor(status))
   close (u)
 
   open (newunit=u, status='scratch', form='unformatted')

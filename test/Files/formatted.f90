@@ -44,6 +44,10 @@ program formatted
   call reads('2p,e8.0', '-1.5+2', -150d0)
   call reads('f9.0', '1d1,7', 10d0)
   call reads('ru,f30.0', '1.00000000000000000001', nearest(1d0, 1d0))
+  call reads('f30.0', '9007199254740993', 2d0**53)
+  call reads('f30.0', '9007199254740995', 2d0**53 + 4)
+  call reads('f30.0', '9007199254740993.001', 2d0**53 + 2)
+  call reads('f30.0', '-.99999999999999999', -1d0)
   call reads('ex12.0', '0x1.8P+1', 3d0)
   call reads('f4.0', '', 0d0)
 

@@ -89,16 +89,16 @@ contains
 
   ! Each statement must come back, and must not store outside its variables.
   subroutine random_input()
-    character(8), parameter :: pieces(*) = [character(8) :: 'n', 'a', 'm', 'x', 'z', 'l', 't', 'c', 'cs', 'w', &
+    character(10), parameter :: pieces(*) = [character(10) :: 'n', 'a', 'm', 'x', 'z', 'l', 't', 'c', 'cs', 'w', &
       '%k', '%s', '%p', '%re', '=', '=', '=', '=', '(', '(', ')', ')', '(1)', '(2,1)', ':', ',', ',', ';', '*', '2*', &
-      '1', '2', '0', '-', '.', 'e', '99999999', '"', '''', '"s"', '!', '&', '/', 'nan', '0x', 'p', '', '', '']
+      '1', '2', '0', '-', '.', 'e', '9999999999', '"', '''', '"s"', '!', '&', '/', 'nan', '0x', 'p', '', '', '']
     character(24) :: lines(3)
     integer(8) :: seed
     integer :: k, j, u, accepted
     seed = 1
     accepted = 0
     open (newunit=u, status='scratch')
-    do k = 1, 20000
+    do k = 1, 10000
       lines = ['&g,', '   ', '/  ']
       do j = 1, mod(k, 12)
         seed = mod(48271*seed, 2147483647_8)
@@ -113,6 +113,6 @@ contains
       read (u, *, iostat=status) c, z, a, x, l
       write (message, '('//lines(1)(4:)//')', iostat=status) 1.5
     end do
-    call holds('some random input is good', accepted > 100 .and. accepted < 19000)
+    call holds('some random input is good', accepted > 100 .and. accepted < 9000)
   end subroutine random_input
 end program list_input

@@ -165,6 +165,7 @@ contains
       ! Powers of two have a nearer neighbour below than above.
       x = transfer(merge(ishft(int(k, 8), 52), bits, k < 2047), x)
       y = transfer(merge(ishft(k, 23), transfer(bits, k), k < 255), y)
+      if (k > 3500) x = fraction(x)*10d0**(mod(k, 50) - 20)
       if (x /= x .or. y /= y) cycle
       write (line(:100), *) x, y
       read (line(:100), *) x_back, y_back

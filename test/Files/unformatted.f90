@@ -7,6 +7,7 @@
 ! RUN: cd gnu && ../own read | FileCheck %s && cd ..
 ! RUN: ./own write | FileCheck %s && gnu/a.out read | FileCheck %s
 ! RUN: ./own corrupt | FileCheck %s
+! RUN: ./own huge | FileCheck %s
 ! RUN: ./own send | ./own receive | FileCheck %s
 ! CHECK: {{^}}ok{{$}}
 include 'checks.inc'
@@ -37,6 +38,8 @@ program unformatted
     call refused('other last marker', [4, 1, 8])
     call refused('missing subrecord', [-4, 1, 4])
     call refused('huge marker', [-huge(1) - 1, 1, 4])
+  case ('huge')
+    call huge_records()
   case ('send')
     open (newunit=u, file='/dev/stdout', form='unformatted', action='write')
     write (u) (i, i=1, size(long))
@@ -89,6 +92,29 @@ contains
     call holds('past the record', status > 0)
     close (u)
   end subroutine read_file
+
+  ! In a sparse file, 3 GB as gfortran writes them, and then as Flang's runtime does.
+  subroutine huge_records()
+    integer(8), parameter :: bytes = 3000000000_8
+    integer, parameter :: first = 2147483639, rest = int(bytes - first), unsigned = int(bytes - 2_8**32)
+    open (newunit=u, file='huge', access='stream', status='replace')
+    write (u) -first, 1
+    write (u, pos=5_8 + first) first, rest
+    write (u, pos=13 + bytes) - rest, unsigned, 2
+    write (u, pos=21 + 2*bytes) unsigned, 4, 3, 4
+    close (u)
+    open (newunit=u, file='huge', form='unformatted')
+    do i = 1, 3
+      read (u) got(i)
+    end do
+    do i = 4, 6
+      backspace (u)
+      read (u) got(i)
+      backspace (u)
+    end do
+    call same('huge records', got(:6), [1, 2, 3, 3, 2, 1])
+    close (u, status='delete')
+  end subroutine huge_records
 
   subroutine refused(label, words)
     character(*), intent(in) :: label
