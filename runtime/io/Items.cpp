@@ -23,7 +23,7 @@ Type spruce::io::getNumericType(Category category, int kind) {
 template <typename T>
 static T load(const char *address) {
   T value;
-  std::memcpy(&value, address, sizeof value);
+  std::memcpy(&value, address, sizeof(T));
   return value;
 }
 

@@ -125,7 +125,7 @@ program derived_types
   read (u, *) h, n
   call same('list', [h%before, h%parts%n, n], [1, 2, 3, 4])
   line = '<'
-  read (line(:1), '(dt)', iostat=status) h%parts(1)
+  read (line(:1), '(dt)', iostat=status) object
   call holds('a child does not advance', is_iostat_eor(status))
   close (u)
 
