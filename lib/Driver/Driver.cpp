@@ -84,7 +84,8 @@ static void linkRuntime(clang::driver::Compilation &compilation,
   for (clang::driver::Command &job : compilation.getJobs()) {
     llvm::opt::ArgStringList arguments;
     for (const char *argument : job.getArguments()) {
-      if (llvm::StringRef(argument) != "-lflang_rt.runtime") {
+      if (llvm::StringRef name = llvm::sys::path::filename(argument);
+          name != "-lflang_rt.runtime" && name != "libflang_rt.runtime.a") {
         arguments.push_back(argument);
         continue;
       }
