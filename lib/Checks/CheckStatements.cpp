@@ -150,7 +150,7 @@ static void checkRepeat(fir::CallOp call, MemoryAnalysis &analysis) {
 }
 
 /// The arguments are those in flang/Runtime's allocatable.h and pointer.h.
-static void checkRuntimeCall(fir::CallOp call, MemoryAnalysis &analysis) {
+static void checkLibraryCall(fir::CallOp call, MemoryAnalysis &analysis) {
   StringRef name = getRuntimeName(call);
   if (name == "Repeat")
     return checkRepeat(call, analysis);
@@ -175,7 +175,7 @@ struct CheckStatements : spruce::impl::CheckStatementsBase<CheckStatements> {
         else if (auto free = dyn_cast<fir::FreeMemOp>(op))
           checkInlineDeallocate(free, analysis);
         else
-          checkRuntimeCall(cast<fir::CallOp>(op), analysis);
+          checkLibraryCall(cast<fir::CallOp>(op), analysis);
       }
   }
 };
