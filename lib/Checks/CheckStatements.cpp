@@ -94,7 +94,7 @@ static void saturateExtent(OpOperand &extent) {
       zero));
 }
 
-/// Only an ALLOCATE statement asks that its storage stay on the heap.
+/// Unlike an assignment, ALLOCATE asks that its storage stay on the heap.
 static void checkInlineAllocate(fir::AllocMemOp allocation,
                                 MemoryAnalysis &analysis) {
   auto mustBeHeap = allocation->getAttrOfType<BoolAttr>("fir.must_be_heap");
@@ -102,7 +102,10 @@ static void checkInlineAllocate(fir::AllocMemOp allocation,
       !allocation.getUniqName().value_or("").ends_with(".alloc"))
     return;
   fir::StoreOp store = findStore(allocation);
-  if (!store || !fir::isAllocatableType(store.getMemref().getType()))
+  // A private copy is made in the same way, in a descriptor that is yet to be
+  // declared and holds nothing.
+  if (!store || !fir::isAllocatableType(store.getMemref().getType()) ||
+      store.getMemref().getDefiningOp<fir::AllocaOp>())
     return;
   requireStatus(store, store.getMemref(), /*isAllocated=*/false, analysis);
   for (OpOperand &extent : allocation.getShapeMutable())

@@ -89,6 +89,9 @@ program allocation_errors
   allocate (x)
   deallocate (a, x)
   !$omp end parallel
+  !$omp parallel workshare firstprivate(a)
+  status(9:) = status(9:)*size(a)
+  !$omp end parallel workshare
   print '(a, 9l1)', 'fine ', status > 0
   ! CHECK-NEXT: status 0 fine TTTTTTTTF
 
