@@ -74,6 +74,9 @@ static bool mayFinalize(Operation *op) {
   if (!call || !call.getCallee())
     return isa<hlfir::AssignOp>(op);
   StringRef name = call.getCallee()->getRootReference();
+  if (name == "__spruce_assign" || name == "__spruce_destroy" ||
+      name == "__spruce_deallocate" || name == "__spruce_move_allocation")
+    return true;
   return name.starts_with("_FortranA") &&
          (name.contains("Destroy") || name.contains("Deallocate") ||
           name.contains("Finalize") || name.contains("Assign"));

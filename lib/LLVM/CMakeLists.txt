@@ -1,11 +1,11 @@
-# The routines of runtime/Embedded, as one bitcode file in a C++ array. They are
+# The routines of runtime/Embedded, as one bitcode file in a C++ array. Most are
 # not optimized here, since that depends on the user's target.
 set(embedded ${PROJECT_SOURCE_DIR}/runtime/Embedded)
-set(names Blas Checks Heap InitialThread Matmul Objects OwnedParts Pool Strings)
+set(names Blas Checks Heap InitialThread Matmul Objects OwnedParts OwnedValues Pool Strings)
 foreach(name ${names})
   set(optimization -O2 -Xclang -disable-llvm-passes)
-  if(name STREQUAL OwnedParts)
-    # This one gains nothing from a target, and would take long to optimize.
+  if(name MATCHES ^Owned)
+    # These gain nothing from a target, and would take long to optimize.
     set(optimization -Os -fno-vectorize -fno-slp-vectorize)
   endif()
   add_custom_command(
@@ -15,6 +15,7 @@ foreach(name ${names})
             --target=x86_64-linux-gnu -fPIC -nostdinc -fno-exceptions
             -fno-strict-aliasing -Wall -Werror
     DEPENDS ${embedded}/${name}.cpp ${embedded}/Embedded.h ${embedded}/Descriptors.h
+            ${embedded}/OwnedParts.h
     VERBATIM)
   list(APPEND bitcode ${name}.bc)
   list(APPEND sources ${embedded}/${name}.cpp)

@@ -55,7 +55,7 @@ struct DestroyClones : spruce::impl::DestroyClonesBase<DestroyClones> {
       clones.append(findRecordClones(function));
     if (clones.empty())
       return;
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (hlfir::DeclareOp clone : clones) {
       hlfir::Entity variable(clone.getBase());
       Type type = variable.getFortranElementType();

@@ -102,7 +102,7 @@ struct RepairOrderedAssignments
     auto assignments = collect<hlfir::RegionAssignOp>(getOperation());
     if (assignments.empty())
       return;
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     MemoryAnalysis analysis(facts);
     SmallVector<std::pair<hlfir::RegionAssignOp, Value>> reallocations;
     for (hlfir::RegionAssignOp assign : assignments) {

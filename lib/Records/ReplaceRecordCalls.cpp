@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // The calls are those of flang/Runtime's assign.h, allocatable.h, pointer.h,
-// derived-api.h, misc-intrinsic.h, array-constructor-consts.h and
+// derived-api.h, reduce.h, misc-intrinsic.h, array-constructor-consts.h and
 // temporary-stack.h. The routines that take their place are in
 // runtime/Embedded/OwnedParts.cpp.
 //
@@ -83,6 +83,7 @@ private:
   bool isMoreThanBytes(Value descriptor);
   void replaceValueStack();
   void replaceConstructor();
+  void replaceReduce(bool givesArray);
   void replaceAllocation(StringRef name);
 
   fir::CallOp call;
@@ -101,12 +102,12 @@ Value Replacement::getTypeTable(Value descriptor) {
                          builder.make<fir::TypeDescOp>(TypeAttr::get(type)));
 }
 
-/// The file and the line, which most of the runtime's routines take last.
+/// The file and the line, which most of the runtime's routines are given.
 Values Replacement::getPlace() {
   Type text = builder.getRefType(builder.getI8Type());
-  for (size_t last = arguments.size() - 1; last > 0; --last)
-    if (arguments[last - 1].getType() == text)
-      return {arguments[last - 1], arguments[last]};
+  for (auto [file, line] : llvm::zip(arguments, llvm::drop_begin(arguments)))
+    if (file.getType() == text && line.getType().isInteger(32))
+      return {file, line};
   return {builder.convert(
               text, fir::factory::locationToFilename(builder, builder.loc)),
           fir::factory::locationToLineNo(builder, builder.loc,
@@ -181,6 +182,15 @@ void Replacement::replaceConstructor() {
   replace("__spruce_start_constructor", {arguments[0], arguments[1]});
 }
 
+void Replacement::replaceReduce(bool givesArray) {
+  enum { Result, Array, Operation, Dim = 5, Mask, Identity };
+  Values operands = {arguments[Result], arguments[Array], arguments[Operation],
+                     arguments[Mask], arguments[Identity]};
+  if (givesArray)
+    operands.push_back(arguments[Dim]);
+  replace(givesArray ? "__spruce_reduce_along" : "__spruce_reduce", operands);
+}
+
 void Replacement::replaceAllocation(StringRef name) {
   Value object = arguments.front();
   bool isPointer = name.consume_front("Pointer");
@@ -204,6 +214,8 @@ void Replacement::run(StringRef name) {
     return replaceValueStack();
   if (name == "InitArrayConstructorVector")
     return replaceConstructor();
+  if (name.starts_with("ReduceDerivedType") && isMoreThanBytes(arguments[1]))
+    return replaceReduce(/*givesArray=*/name.ends_with("Dim"));
   if (arguments.empty() ||
       !isa<fir::BaseBoxType>(getDeclaredBox(arguments[0])) ||
       !mayBeRecord(arguments[0]) || call->hasAttr(marks::fallback))
@@ -252,7 +264,7 @@ struct ReplaceRecordCalls
     }
     if (calls.empty() || !canUseEmbeddedRoutines(getOperation()))
       return;
-    ModuleFacts facts(getOperation());
+    const auto &facts = getAnalysis<ModuleFacts>();
     for (fir::CallOp call : calls)
       Replacement(call, facts).run(getRuntimeName(call));
   }

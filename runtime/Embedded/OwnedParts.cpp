@@ -13,95 +13,20 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Descriptors.h"
+#include "OwnedParts.h"
 
 using namespace objects;
 
 extern "C" {
-void *realloc(void *, __SIZE_TYPE__);
-void free(void *);
 // NOLINTNEXTLINE(readability-identifier-naming)
 void _FortranAInitialize(const Descriptor &, const char *file, Word line);
 }
 
 namespace {
-/// The statement that an error is reported for.
-struct Place {
-  const char *file;
-  Word line;
-};
-
-char *resize(char *block, Word bytes, const Place &place) {
-  void *resized =
-      block ? realloc(block, bytes + !bytes) : __spruce_malloc(bytes + !bytes);
-  if (!resized)
-    __spruce_out_of_memory(place.file, place.line, "a value of derived type",
-                           bytes);
-  return static_cast<char *>(resized);
-}
-
-/// The elements of an array or a scalar, in array element order.
-struct Elements {
-  char *data;
-  Word count, bytes;
-  const TypeTable *type;
-  /// What gives their shape: one or the other.
-  const Descriptor *descriptor;
-  const Component *component;
-  /// How far apart they lie, if there is no descriptor. That is more than
-  /// `bytes` for the parents of an array's elements.
-  Word spacing = bytes;
-
-  char *at(Word number) const {
-    if (!descriptor)
-      return data + number * spacing;
-    char *address = data;
-    for (Word d = 0; d < descriptor->rank && number; ++d) {
-      const Dimension &dimension = descriptor->dimensions[d];
-      bool isLast = number < dimension.extent;
-      address +=
-          (isLast ? number : number % dimension.extent) * dimension.stride;
-      number = isLast ? 0 : number / dimension.extent;
-    }
-    return address;
-  }
-
-  bool isContiguous() const {
-    if (!descriptor)
-      return spacing == bytes;
-    Word stride = bytes;
-    for (Word d = 0; d < descriptor->rank; ++d) {
-      const Dimension &dimension = descriptor->dimensions[d];
-      if (dimension.stride != stride && dimension.extent > 1)
-        return false;
-      stride *= dimension.extent;
-    }
-    return true;
-  }
-
-  /// As many contiguous elements, at `address`.
-  Elements placedAt(char *address) const {
-    return {address, count, bytes, type, nullptr, nullptr};
-  }
-};
-
 Word getExtent(const Component &component, Word dimension) {
   const Value *bounds = component.bounds.begin() + 2 * dimension;
   Word extent = bounds[1].value - bounds[0].value + 1;
   return extent > 0 ? extent : 0;
-}
-
-Elements getElements(const Descriptor &object) {
-  Word count = 1;
-  for (Word d = 0; d < object.rank; ++d)
-    count *= object.dimensions[d].extent > 0 ? object.dimensions[d].extent : 0;
-  return {object.data,      count,   object.elementBytes,
-          object.getType(), &object, nullptr};
-}
-
-/// The bounds of what is not allocated are not defined.
-Elements getAllocated(const Descriptor &object) {
-  return object.data ? getElements(object) : Elements{};
 }
 
 Descriptor &getDescriptor(char *parent, const Component &component) {
@@ -141,12 +66,6 @@ void copyBytes(const Elements &to, const Elements &from) {
                       to.bytes);
 }
 
-void setStrides(Descriptor &object) {
-  Word stride = object.elementBytes;
-  for (Word d = 0; d < object.rank; stride *= object.dimensions[d++].extent)
-    object.dimensions[d].stride = stride;
-}
-
 /// Describes `elements` for a procedure, as an array or just the first.
 void describe(Descriptor &result, const Elements &elements, bool isWhole) {
   constexpr int version = 20240719;
@@ -180,16 +99,6 @@ void initialize(const Elements &elements, const Place &place) {
   _FortranAInitialize(array, place.file, place.line);
 }
 
-/// Gives a polymorphic `object` the dynamic type of `model`.
-void takeType(Descriptor &object, const Descriptor &model) {
-  object.typeCode = model.typeCode;
-  object.elementBytes = model.elementBytes;
-  if (model.getType())
-    object.flags |= addendumFlag;
-  if (object.flags & addendumFlag)
-    object.addendum() = model.getType();
-}
-
 void takeTypeAndBounds(Descriptor &object, const Descriptor &model) {
   takeType(object, model);
   for (Word d = 0; d < object.rank; ++d)
@@ -202,11 +111,6 @@ void resetType(Descriptor &object, const TypeTable *declared) {
   object.addendum() = declared;
   object.typeCode = declared ? recordCode : unknownCode;
   object.elementBytes = declared ? declared->bytes : 0;
-}
-
-void copyDescriptor(Descriptor &to, const Descriptor &from) {
-  __builtin_memcpy(&to, &from, sizeof(Header) + from.rank * sizeof(Dimension));
-  to.addendum() = from.getType();
 }
 
 const Special *findSpecial(const TypeTable &type, unsigned role) {
@@ -228,25 +132,6 @@ struct Task {
   char *source;
   /// For finalization, how far it has come.
   Word component, element;
-};
-
-struct TaskStack {
-  void push(const Task &task, const Place &place) {
-    if (size == capacity) {
-      capacity = 2 * capacity + 8;
-      tasks = reinterpret_cast<Task *>(resize(reinterpret_cast<char *>(tasks),
-                                              capacity * sizeof(Task), place));
-    }
-    tasks[size++] = task;
-  }
-
-  void release() {
-    if (tasks)
-      free(tasks);
-  }
-
-  Task *tasks = nullptr;
-  Word size = 0, capacity = 0;
 };
 
 // Finalization
@@ -287,46 +172,6 @@ struct TaskStack {
 
 bool needsFinalization(const Elements &elements) {
   return elements.data && elements.type && !elements.type->noFinalization;
-}
-
-/// An object, then its components, and last its parent (7.5.6.2).
-[[gnu::noinline]] void finalize(const Elements &elements, const Place &place) {
-  TaskStack outer;
-  Task task = {};
-  auto enter = [&](const Elements &next) {
-    task = {next, nullptr, next.type->hasParent, 0};
-    if (next.type->roles >> Special::ElementalFinal)
-      callFinal(next, place);
-  };
-  if (!needsFinalization(elements))
-    return;
-  for (enter(elements);;) {
-    const TypeTable &type = *task.elements.type;
-    const Component *component = type.components.begin() + task.component;
-    if (component < type.components.end()) {
-      if (!isOwned(*component) || task.element == task.elements.count) {
-        ++task.component;
-        task.element = 0;
-        continue;
-      }
-      Elements part = getPart(task.elements.at(task.element++), *component);
-      if (needsFinalization(part)) {
-        outer.push(task, place);
-        enter(part);
-      }
-      continue;
-    }
-    Elements parent = task.elements;
-    parent.type = type.hasParent ? type.components.begin()->type : nullptr;
-    if (needsFinalization(parent)) {
-      parent.bytes = parent.type->bytes;
-      enter(parent);
-    } else if (outer.size > 0) {
-      task = outer.tasks[--outer.size];
-    } else {
-      return outer.release();
-    }
-  }
 }
 
 // Copying and freeing
@@ -383,7 +228,7 @@ public:
     Walk walk(action, place);
     walk.visit(elements, source, 0);
     while (walk.deferred.size > 0) {
-      Task task = walk.deferred.tasks[--walk.deferred.size];
+      Task task = walk.deferred.items[--walk.deferred.size];
       walk.visitAllocation(task.elements, task.source, 0);
     }
     walk.deferred.release();
@@ -500,21 +345,9 @@ private:
 
   Action action;
   const Place &place;
-  TaskStack deferred;
+  Stack<Task> deferred;
   bool hasMetAssignment = false;
 };
-
-void freeParts(const Elements &elements, const Place &place) {
-  if (elements.data && !isPlain(elements.type))
-    Walk::run(Walk::Free, elements, place);
-}
-
-/// Fills `to`, which owns nothing, with a deep copy of `from`. Returns whether
-/// a component has a defined assignment, which was not called.
-bool copyDeeply(const Elements &to, const Elements &from, const Place &place) {
-  copyBytes(to, from);
-  return !isPlain(to.type) && Walk::run(Walk::Duplicate, to, place);
-}
 
 /// DEALLOCATE. `object` may lie in the storage that it describes.
 void deallocate(Descriptor &object, const TypeTable *declared,
@@ -544,6 +377,57 @@ bool needsReallocation(const Descriptor &to, const Descriptor &from,
   return differs;
 }
 } // namespace
+
+/// An object, then its components, and last its parent (7.5.6.2).
+void objects::finalize(const Elements &elements, const Place &place) {
+  Stack<Task> outer;
+  Task task = {};
+  auto enter = [&](const Elements &next) {
+    task = {next, nullptr, next.type->hasParent, 0};
+    if (next.type->roles >> Special::ElementalFinal)
+      callFinal(next, place);
+  };
+  if (!needsFinalization(elements))
+    return;
+  for (enter(elements);;) {
+    const TypeTable &type = *task.elements.type;
+    const Component *component = type.components.begin() + task.component;
+    if (component < type.components.end()) {
+      if (!isOwned(*component) || task.element == task.elements.count) {
+        ++task.component;
+        task.element = 0;
+        continue;
+      }
+      Elements part = getPart(task.elements.at(task.element++), *component);
+      if (needsFinalization(part)) {
+        outer.push(task, place);
+        enter(part);
+      }
+      continue;
+    }
+    Elements parent = task.elements;
+    parent.type = type.hasParent ? type.components.begin()->type : nullptr;
+    if (needsFinalization(parent)) {
+      parent.bytes = parent.type->bytes;
+      enter(parent);
+    } else if (outer.size > 0) {
+      task = outer.items[--outer.size];
+    } else {
+      return outer.release();
+    }
+  }
+}
+
+void objects::freeParts(const Elements &elements, const Place &place) {
+  if (elements.data && !isPlain(elements.type))
+    Walk::run(Walk::Free, elements, place);
+}
+
+bool objects::copyDeeply(const Elements &to, const Elements &from,
+                         const Place &place) {
+  copyBytes(to, from);
+  return !isPlain(to.type) && Walk::run(Walk::Duplicate, to, place);
+}
 
 // A routine that returns a word declines, as those of Objects.cpp do, if the
 // statement is in error. A declared type is null for CLASS(*).
@@ -693,80 +577,5 @@ void __spruce_mirror_parts(const Descriptor &copy, const Descriptor &original,
     Elements one = {to.at(number), 1, to.bytes, to.type, nullptr, nullptr};
     Walk::run(Walk::Mirror, one, {file, line}, from.at(number));
   }
-}
-
-/// An array constructor under way. Lowering sets aside 80 bytes for it.
-struct Constructor {
-  /// Allocatable if its size was not known beforehand.
-  Descriptor *array;
-  Word size, capacity;
-};
-
-void __spruce_start_constructor(Constructor &constructor, Descriptor &array,
-                                const char *, Word) {
-  constructor = {&array, 0, getAllocated(array).count};
-}
-
-void __spruce_add_elements(Constructor &constructor, const Descriptor &value,
-                           const char *file, Word line) {
-  Place place = {file, line};
-  Descriptor &array = *constructor.array;
-  Elements source = getElements(value);
-  Word first = constructor.size, bytes = array.elementBytes;
-  constructor.size += source.count;
-  if (array.attribute == allocatableAttribute) {
-    if (!array.data || constructor.size > constructor.capacity) {
-      constructor.capacity = first + constructor.size;
-      array.data = resize(array.data, constructor.capacity * bytes, place);
-    }
-    array.dimensions[0] = {1, constructor.size, bytes};
-  }
-  copyDeeply({array.data + first * bytes, source.count, bytes, array.getType(),
-              nullptr, nullptr},
-             source, place);
-}
-
-// WHERE and FORALL keep the values of their right sides in a list, which is
-// read by number.
-
-void *__spruce_create_values(const char *file, Word line) {
-  auto *values = reinterpret_cast<TaskStack *>(
-      resize(nullptr, sizeof(TaskStack), {file, line}));
-  *values = {};
-  return values;
-}
-
-void __spruce_add_value(TaskStack &values, const Descriptor &value,
-                        const char *file, Word line) {
-  Place place = {file, line};
-  Elements source = getElements(value);
-  auto &copy = *reinterpret_cast<Descriptor *>(resize(
-      nullptr, sizeof(Header) + (value.rank + 1) * sizeof(Dimension), place));
-  copyDescriptor(copy, value);
-  copy.data = resize(nullptr, source.count * source.bytes, place);
-  setStrides(copy);
-  copyDeeply(getElements(copy), source, place);
-  values.push({getElements(copy), nullptr, 0, 0}, place);
-}
-
-void __spruce_get_value(const TaskStack &values, Word number,
-                        Descriptor &result, const char *, Word) {
-  // Only some descriptors have room for an addendum.
-  const Descriptor &value = *values.tasks[number].elements.descriptor;
-  __builtin_memcpy(&result, &value,
-                   sizeof(Header) + value.rank * sizeof(Dimension));
-  if (value.flags & addendumFlag)
-    result.addendum() = value.getType();
-}
-
-void __spruce_destroy_values(TaskStack &values, const char *file, Word line) {
-  for (Word number = 0; number < values.size; ++number) {
-    const Elements &value = values.tasks[number].elements;
-    freeParts(value, {file, line});
-    free(value.data);
-    free(const_cast<Descriptor *>(value.descriptor));
-  }
-  values.release();
-  free(&values);
 }
 }

@@ -26,6 +26,7 @@ program copies
   call arguments()
   call results()
   call intrinsics()
+  call reductions()
   call scopes(1)
   call scopes(2)
   call scopes(3)
@@ -319,6 +320,26 @@ contains
     a(4) = transfer(a(3), a(4))
     call holds('TRANSFER', all(is(b, [2, 9])) .and. all(is(a, [2, 9, 3, 3])))
   end subroutine
+
+  subroutine reductions()
+    type(pair) :: m(2, 3), s, none
+    type(pair), allocatable :: a(:)
+    m = reshape([(pair(leaf([i])), i=1, 6)], [2, 3])
+    none%side(2)%v = [0]
+    s = reduce(m, joined)
+    call same('REDUCE', s%side(2)%v, [1, 2, 3, 4, 5, 6])
+    s = reduce(m(2, 2:2), joined, dim=1)
+    call same('REDUCE of one', [s%side(2)%v, m(2, 2)%side(2)%v], [4, 4])
+    a = reduce(m, joined, dim=2)
+    call same('REDUCE of rows', a(2)%side(2)%v, [2, 4, 6])
+    a = reduce(m, joined, 1, reshape([(i > 3, i=1, 6)], [2, 3]), none)
+    call same('REDUCE with a mask', [(a(i)%side(2)%v, i=1, 3)], [0, 4, 5, 6])
+  end subroutine
+
+  pure type(pair) function joined(a, b)
+    type(pair), intent(in) :: a, b
+    joined%side(2)%v = [a%side(2)%v, b%side(2)%v]
+  end function
 
   subroutine scopes(n)
     integer, intent(in) :: n
