@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Analysis/ModuleFacts.h"
+#include "spruce/Analysis/OwnedParts.h"
 #include "spruce/Emit/Records.h"
 #include "spruce/Emit/RuntimeIntrinsic.h"
 #include "spruce/Transforms/Passes.h"
@@ -119,7 +120,16 @@ void Shortcut::deallocate(Described object, Value isPointer) {
   if (facts.needsNoFinalization(object.elementType))
     guard(builder.askRoutine("__spruce_can_free",
                              {object.address, object.rank, isPointer}),
-          [&] { object.free(); });
+          [&] {
+            if (fir::getIntIfConstant(isPointer) == 0 ||
+                !ownsStorage(object.elementType))
+              return object.free();
+            // The pointer may lie in a part of its own target.
+            Described target(builder,
+                             builder.make<fir::LoadOp>(object.address));
+            builder.callRoutine("__spruce_nullify", object.address);
+            target.free();
+          });
 }
 
 void Shortcut::move(Described to) {

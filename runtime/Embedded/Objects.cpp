@@ -149,6 +149,8 @@ Word __spruce_can_free(const Descriptor &object, Word rank, Word isPointer) {
           getSeal(object.data, bytes) == ~reinterpret_cast<Word>(object.data));
 }
 
+void __spruce_nullify(Descriptor &pointer) { pointer.data = nullptr; }
+
 void __spruce_free(Descriptor &object) {
   // In a ring of one node, the descriptor lies in the block that it describes.
   if (char *data = object.data) {

@@ -71,6 +71,7 @@ contains
     end type
     type(row) :: r(3), grid(2, 2)
     integer, allocatable :: alone(:)
+    character(4) :: text
     integer :: shifted(0:1) = [5, 6]
     forall (i=1:3) r(i)%v = [(j, j=1, i)]
     forall (i=1:3) r(i)%v = i*r(i)%v
@@ -100,11 +101,16 @@ contains
     forall (i=1:2, j=1:2) grid(i, j)%s = repeat('x', i + 2*j)
     forall (i=1:2, j=1:2) grid(i, j)%s = grid(j, i)%s
     call holds('transposed', len(grid(1, 2)%s) == 4 .and. len(grid(2, 1)%s) == 5)
+    forall (i=1:4) grid(1, 2)%s(i:i) = r(1)%s(5 - i:5 - i)
+    call holds('substrings', grid(1, 2)%s == 'baba')
     forall (i=2:3)
       where (r(i)%v > 5) r(i)%v = i
     end forall
     call same('WHERE inside', r(3)%v, [5, 3])
     forall (i=2:2) alone = [i, i]
     call same('variable', alone, [2, 2])
+    text = 'abcd'
+    forall (i=1:4) text(i:i) = text(5 - i:5 - i)
+    call holds('one string', text == 'dcba')
   end subroutine
 end program

@@ -32,6 +32,12 @@ module links
   contains
     final :: drop
   end type
+  type :: edge
+    type(vertex), pointer :: to => null()
+  end type
+  type :: vertex
+    type(edge), allocatable :: edges(:)
+  end type
   type :: ring
     type(ring), pointer :: next => null()
   end type
@@ -151,6 +157,10 @@ contains
 
   subroutine rings()
     type(ring), pointer :: r
+    type(vertex), pointer :: v
+    allocate (v)
+    v%edges = [edge(v)]
+    deallocate (v%edges(1)%to)
     allocate (r)
     r%next => r
     deallocate (r%next)
