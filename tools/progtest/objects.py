@@ -8,6 +8,7 @@ from ..fuzzing.conformance import Invalid, require
 from .family import Family
 from .memory import (UNSET, Allocatable, Array, Cell, Home, Memory, Object, Pointer, Record, Ref,
                      Route, cells_of)
+from .tree import TEXT
 from .values import Grid, Struct, as_type
 
 
@@ -137,10 +138,9 @@ class Objects(Memory):
     def assign(self, left: Ref, value: Any) -> None:
         """Intrinsic assignment (F2018 10.2.1.3)."""
         entity, holder = left.entity, left.object
-        if entity.is_record:
-            require(isinstance(value, (Struct, Grid))
-                    and self.family.extends(value.type, entity.type), "another type")
-            value = value if entity.polymorphic else as_type(self.family, value, entity.type)
+        require(isinstance(value, str) == (entity.type == TEXT), "another type")
+        declared_part = as_type(self.family, value, entity.type)
+        value = value if entity.polymorphic else declared_part
         if isinstance(holder, Allocatable) and self.reallocates(holder, left, value):
             require(len(entity.bounds) == len(getattr(value, "shape", ())), "ranks differ")
             self.empty(holder, left.route)

@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ..fuzzing.conformance import require
 from .family import Family
 from .memory import UNSET
 from .tree import Entity, Literal
@@ -40,7 +41,10 @@ def as_expression(value: Any) -> Any:
 
 def as_type(family: Family, value: Any, of: str) -> Any:
     """The part of a value that has an ancestor's type."""
-    if of not in family.types or value.type == of:
+    if of not in family.types:
+        return value
+    require(family.extends(getattr(value, "type", ""), of), "another type")
+    if value.type == of:
         return value
     if isinstance(value, Grid):
         return value._replace(type=of, items=[as_type(family, item, of) for item in value.items])
