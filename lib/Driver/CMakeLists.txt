@@ -83,6 +83,13 @@ foreach(routine
 endforeach()
 set_source_files_properties(Seam/TargetClauses.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
+target_sources(SpruceSeam PRIVATE Seam/ConstructSymbols.cpp)
+set(offsets _ZN7Fortran9semantics14ComputeOffsetsERNS0_16SemanticsContextERNS0_5ScopeE)
+set_source_files_properties(Seam/ConstructSymbols.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_DEFINITIONS "SPRUCE_COMPUTE_OFFSETS=\"${offsets}\"")
+target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${offsets})
+
 set(create_result _ZN3fir8ResultOp6createERN4mlir9OpBuilderENS1_8LocationENS1_10ValueRangeE)
 set_source_files_properties(Seam/ImpliedDo.cpp PROPERTIES
   COMPILE_DEFINITIONS "SPRUCE_CREATE_RESULT=\"${create_result}\"")
