@@ -185,6 +185,7 @@ bool spruce::adaptOpenMPArguments(
   // For `-mmlir -mlir-print-ir-after=`.
   registerOpenMPPasses();
   thisJob.isEnabled = true;
+  thisJob.isSimdOnly = !parsed.hasArg(options::OPT_fopenmp);
   thisJob.isDevice = parsed.hasArg(options::OPT_fopenmp_is_target_device);
   thisJob.isGPU =
       llvm::Triple(parsed.getLastArgValue(options::OPT_triple)).isGPU();

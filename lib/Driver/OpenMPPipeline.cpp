@@ -61,13 +61,15 @@ void spruce::addOpenMPPasses(mlir::PassManager &pm,
     pm.addPass(createReportMaps());
 
   // This is the last point at which regions and their maps can be seen.
-  pm.addPass(createLowerOffload({device}));
+  pm.addPass(createLowerOffload({device, job.isSimdOnly}));
   if (device) {
     pm.addPass(createGuardDynamicTypes());
     pm.addPass(createFilterDevice());
   }
   pm.addPass(createKeepLoopIndices({job.privateIndices}));
   pm.addPass(flangomp::createGenericLoopConversionPass());
+  if (job.isSimdOnly)
+    return;
   pm.addPass(createSplitDistribute({device}));
   pm.addPass(job.isGPU ? createLowerForGPU() : createReduceTeams());
 }

@@ -120,6 +120,11 @@ Value HostValues::compute(Value value, IRMapping &known) {
     return {};
   IRMapping arguments;
   for (Value operand : op->getOperands()) {
+    // A task that the region waits for may have yet to allocate the data.
+    if (findsData && operand.getDefiningOp<fir::LoadOp>() &&
+        isa<fir::BaseBoxType>(operand.getType()) &&
+        !target.getDependVars().empty())
+      return {};
     // A subscript that is out of date may be out of bounds.
     bool isSubscript = findsData && fir::isa_trivial(operand.getType());
     Value outside = compute(operand, isSubscript ? exact : known);

@@ -51,6 +51,16 @@ static Argument passLocation(Value variable, Value witness) {
   return argument;
 }
 
+/// Makes a region a plain call on the caller's own variables.
+static void dropOffloadClauses(omp::TargetOp target) {
+  target.getThreadLimitMutable().clear();
+  target.getDependVarsMutable().clear();
+  target.removeDependKindsAttr();
+  target.setNowait(false);
+  for (Value operand : target.getMapVars())
+    getMap(operand).setMapCaptureType(omp::VariableCaptureKind::ByRef);
+}
+
 namespace {
 /// Lowers one construct.
 class ConstructLowering {
@@ -452,7 +462,9 @@ struct LowerOffload : spruce::impl::LowerOffloadBase<LowerOffload> {
   void planLaunches(ModuleBuilder &builder) {
     launches.clear();
     SmallVector<omp::TargetOp> targets = collect<omp::TargetOp>(builder.module);
-    if (targets.empty())
+    if (simdOnly)
+      llvm::for_each(targets, dropOffloadClauses);
+    if (targets.empty() || simdOnly)
       return;
     Effects effects(builder.module, getAnalysis<spruce::ModuleFacts>());
     for (omp::TargetOp target : targets) {

@@ -195,6 +195,9 @@ Value MapEmitter::getFlags(omp::MapInfoOp map) {
       flags & runtime::Implicit && dummy && dummy.isIntentIn() &&
       !dummy.isPointer() && !fir::isa_derived(dummy.getElementType()))
     flags &= ~runtime::From;
+  // The host cannot call a procedure of the device's.
+  if (isa<fir::BoxProcType>(fir::unwrapRefType(map.getVarPtr().getType())))
+    flags &= ~runtime::From;
   if (map->hasAttr(overwrittenAttribute))
     flags |= runtime::Overwritten;
   Location loc = map.getLoc();

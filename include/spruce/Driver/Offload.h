@@ -31,6 +31,8 @@ bool adaptOpenMPArguments(llvm::SmallVectorImpl<const char *> &arguments);
 /// What `adaptOpenMPArguments` found.
 struct OpenMPJob {
   bool isEnabled = false;
+  /// -fopenmp-simd alone, under which the program has no OpenMP runtime.
+  bool isSimdOnly = false;
   /// The front end is not told, so that host and device start from the same
   /// HLFIR and find the same kernels.
   bool isDevice = false, isGPU = false;

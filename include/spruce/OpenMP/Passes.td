@@ -113,7 +113,9 @@ def LowerOffload : OpenMPPass<"spruce-lower-offload"> {
     initial thread calls the procedure. Default mappers are built from the
     record types, in place of those that lowering made.
   }];
-  let options = [deviceOption];
+  let options = [deviceOption,
+                 Option<"simdOnly", "simd-only", "bool", "false",
+                        "Run each region as if its directive were not there">];
 }
 
 def FilterDevice : OpenMPPass<"spruce-filter-device"> {

@@ -5,6 +5,7 @@
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <link.h>
+#include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,6 +21,8 @@ static struct Thread {
   enum { Ready, Waiting, Done } state;
   int barrier, count;
 } threads[MaxThreads];
+// The host's threads take turns on the model.
+static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 static ucontext_t scheduler;
 static int thread, blockSize, block, gridSize;
 static void *kernel, *image;
@@ -128,11 +131,12 @@ int cuLaunchKernel(void *function, int blocks, int y, int z, int size, int sizeY
   size_t bytes = *(size_t *)extra[3];
   if (bytes > sizeof words || size > MaxThreads || size < 1 || blocks < 1)
     fail("a launch is out of range");
+  pthread_mutex_lock(&turn);
   memcpy(words, extra[1], bytes);
   kernel = function, gridSize = blocks, blockSize = size;
   for (block = gridSize - 1; block >= 0; --block)
     runBlock();
-  return 0;
+  return pthread_mutex_unlock(&turn);
 }
 
 int cuModuleLoadDataEx(void **module) {
@@ -176,7 +180,11 @@ int cuDeviceGet(int *device) { return *device = 0, 0; }
 int cuDevicePrimaryCtxGetState(int device, int *flags, int *active) { return *active = 0; }
 int cuCtxGetLimit(size_t *limit) { return *limit = StackSize, 0; }
 int cuGetErrorString(int code, const char **text) { return *text = "not found", 0; }
-int cuMemAlloc_v2(void **address, size_t size) { return *address = sim_malloc(size), 0; }
+int cuMemAlloc_v2(void **address, size_t size) {
+  pthread_mutex_lock(&turn);
+  *address = sim_malloc(size);
+  return pthread_mutex_unlock(&turn);
+}
 int cuLaunchHostFunc(void *stream, void (*call)(void *), void *data) { return call(data), 0; }
 
 #define COPY(name)                                                                         \

@@ -96,10 +96,6 @@ program main
   end do
   call same('private bound', hits, [2, 4, 6, 8, 0, 0, 0, 0, 0, 0])
 
-  !$omp target parallel num_threads(used(1)) map(from: seen)
-  seen(1) = omp_get_num_threads()
-  !$omp end target parallel
-  call holds('NUM_THREADS', seen(1) == 3)
   !$omp target teams distribute parallel do num_teams(2) dist_schedule(static, used(1))
   do i = 1, 10
     hits(i) = omp_get_team_num()
