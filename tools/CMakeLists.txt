@@ -9,6 +9,7 @@ target_link_libraries(spruce-opt PRIVATE
   SpruceChecks
   SpruceMemory
   SpruceRecords
+  SpruceRepairs
   SpruceTransforms
   FIRCodeGen
   FIROpenACCSupport

@@ -1,4 +1,5 @@
 add_spruce_dialect()
+add_spruce_passes(Flang)
 add_spruce_passes(Transforms)
 add_spruce_passes(Memory)
 add_spruce_passes(Records)

@@ -31,27 +31,32 @@ struct InitializeLocals : spruce::impl::InitializeLocalsBase<InitializeLocals> {
   Value makeReal(CodeBuilder &builder, FloatType type);
   Value makeRecord(CodeBuilder &builder, fir::RecordType type);
   Value makeValue(CodeBuilder &builder, Type type);
-  bool isSet(Type type);
+  bool isSet(Type type, bool isComponent = false);
   void fill(CodeBuilder &builder, hlfir::Entity variable);
   void setStatic(fir::GlobalOp global);
 };
 } // namespace
 
 /// Whether the options give a value to any part of a `type`.
-bool InitializeLocals::isSet(Type type) {
+bool InitializeLocals::isSet(Type type, bool isComponent) {
   type = fir::unwrapSequenceType(type);
   if (auto record = dyn_cast<fir::RecordType>(type))
     return derived && !record.getName().starts_with("_QM__fortran_") &&
-           llvm::any_of(record.getTypeList(),
-                        [&](const auto &part) { return isSet(part.second); });
+           llvm::any_of(record.getTypeList(), [&](const auto &part) {
+             return isSet(part.second, /*isComponent=*/true);
+           });
   if (isa<IntegerType>(type))
-    return zero || !integer.empty();
+    return isComponent || !integer.empty();
   if (isa<FloatType, ComplexType>(type))
-    return zero || !real.empty();
+    return isComponent || !real.empty();
   if (isa<fir::LogicalType>(type))
-    return zero || !logical.empty();
-  auto text = dyn_cast<fir::CharacterType>(type);
-  return text && text.getFKind() == 1 && (zero || !character.empty());
+    return isComponent || !logical.empty();
+  return isa<fir::CharacterType>(type) && (isComponent || !character.empty());
+}
+
+static IntegerType getCodeType(Type text) {
+  return IntegerType::get(text.getContext(),
+                          8 * cast<fir::CharacterType>(text).getFKind());
 }
 
 Value InitializeLocals::makeReal(CodeBuilder &builder, FloatType type) {
@@ -94,6 +99,18 @@ static Value insertEach(CodeBuilder &builder, Value array, Value element) {
   return array;
 }
 
+static Value makeString(CodeBuilder &builder, fir::CharacterType type,
+                        char code) {
+  if (type.getFKind() == 1)
+    return builder.createStringLitOp(builder.loc,
+                                     std::string(type.getLen(), code));
+  if (type.getFKind() == 2)
+    return builder.make<fir::StringLitOp>(
+        type, ArrayRef(std::vector<char16_t>(type.getLen(), code)));
+  return builder.make<fir::StringLitOp>(
+      type, ArrayRef(std::vector<char32_t>(type.getLen(), code)));
+}
+
 Value InitializeLocals::makeValue(CodeBuilder &builder, Type type) {
   if (auto array = dyn_cast<fir::SequenceType>(type)) {
     Value empty = builder.make<fir::ZeroOp>(type);
@@ -111,8 +128,7 @@ Value InitializeLocals::makeValue(CodeBuilder &builder, Type type) {
   if (auto record = dyn_cast<fir::RecordType>(type))
     return makeRecord(builder, record);
   if (auto text = dyn_cast<fir::CharacterType>(type))
-    return builder.createStringLitOp(
-        builder.loc, std::string(text.getLen(), char(toNumber(character))));
+    return makeString(builder, text, char(toNumber(character)));
   if (auto complex = dyn_cast<ComplexType>(type)) {
     Value part = makeValue(builder, complex.getElementType());
     return fir::factory::Complex(builder, builder.loc)
@@ -138,19 +154,19 @@ void InitializeLocals::fill(CodeBuilder &builder, hlfir::Entity variable) {
   Values extents = variable.isArray() ? builder.extentsOf(variable) : Values();
   if (variable.isCharacter()) {
     extents.push_back(builder.lengthOf(variable));
-    builder.make<LLVM::MemsetOp>(
-        builder.convert(LLVM::LLVMPointerType::get(&getContext()),
-                        builder.addressOf(variable)),
-        builder.createIntegerConstant(builder.loc, builder.getI8Type(),
-                                      toNumber(character)),
-        builder.convert(builder.getI64Type(), builder.product(extents)),
-        /*isVolatile=*/false);
+    Type code = getCodeType(type);
+    Value address = builder.addressOf(variable);
+    builder.make<hlfir::AssignOp>(
+        builder.createIntegerConstant(builder.loc, code, toNumber(character)),
+        builder.declareArray(
+            builder.createVolatileCast(builder.loc, false, address), code,
+            builder.product(extents), /*length=*/nullptr));
     return;
   }
   builder.foldNest(extents, {}, [&](ValueRange at, ValueRange) {
     hlfir::Entity element = builder.elementOf(variable, at);
     for (const auto &[name, part] : cast<fir::RecordType>(type).getTypeList()) {
-      if (!isSet(part))
+      if (!isSet(part, /*isComponent=*/true))
         continue;
       Values shape, lengths;
       if (auto array = dyn_cast<fir::SequenceType>(part))
@@ -189,8 +205,8 @@ void InitializeLocals::setStatic(fir::GlobalOp global) {
       SmallVector<int64_t> shape(llvm::reverse(array.getShape()));
       shape.push_back(text.getLen());
       global.setInitValAttr(DenseElementsAttr::get(
-          RankedTensorType::get(shape, builder.getI8Type()),
-          int8_t(toNumber(character))));
+          RankedTensorType::get(shape, getCodeType(text)),
+          APInt(getCodeType(text).getWidth(), toNumber(character))));
       global.getRegion().getBlocks().clear();
       return;
     }

@@ -25,6 +25,7 @@ add_spruce_library(SpruceDriver INTERNAL
     SpruceLLVM
     SpruceMemory
     SpruceRecords
+    SpruceRepairs
     SpruceTransforms
     flangFrontendTool
     flangFrontend
@@ -40,33 +41,52 @@ set_source_files_properties(Driver.cpp Frontend.cpp Sources.cpp PROPERTIES
 add_library(SpruceSeam OBJECT
   Seam/Aliases.cpp
   Seam/ImpliedDo.cpp
+  Seam/IntrinsicCalls.cpp
+  Seam/Literals.cpp
   Seam/OpenMPUtils.cpp
   Seam/ParseTree.cpp
   Seam/PassPipelines.cpp
   Seam/Prescan.cpp
-  Seam/TargetClauses.cpp)
+  Seam/Symbols.cpp
+  Seam/TargetClauses.cpp
+  Seam/Values.cpp)
 target_link_libraries(SpruceSeam PUBLIC SpruceDriver)
 target_precompile_headers(SpruceSeam REUSE_FROM SprucePrecompiled)
 
-set(alias _ZN3fir13AliasAnalysis5aliasEN4mlir5ValueES2_)
-set_source_files_properties(Seam/Aliases.cpp PROPERTIES
-  COMPILE_DEFINITIONS "SPRUCE_ALIAS=\"${alias}\"")
-target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${alias})
+# Sends Flang's calls of `symbol` to `file`, which has its name as `macro`.
+function(wrap_flang_symbol file macro symbol)
+  set_property(SOURCE Seam/${file} APPEND PROPERTY COMPILE_DEFINITIONS "${macro}=\"${symbol}\"")
+  target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${symbol})
+endfunction()
 
-set(prescan _ZN7Fortran6parser7Parsing7PrescanERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEENS0_7OptionsE)
-set(print _ZNK7Fortran6parser7Parsing22EmitPreprocessedSourceERN4llvm11raw_ostreamEb)
-set_source_files_properties(Seam/Prescan.cpp PROPERTIES
-  SKIP_PRECOMPILE_HEADERS ON
-  COMPILE_DEFINITIONS "SPRUCE_PRESCAN=\"${prescan}\";SPRUCE_PRINT=\"${print}\"")
-target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${prescan},--wrap=${print})
+wrap_flang_symbol(Aliases.cpp SPRUCE_ALIAS _ZN3fir13AliasAnalysis5aliasEN4mlir5ValueES2_)
+wrap_flang_symbol(Prescan.cpp SPRUCE_PRESCAN
+  _ZN7Fortran6parser7Parsing7PrescanERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEENS0_7OptionsE)
+wrap_flang_symbol(Prescan.cpp SPRUCE_PRINT
+  _ZNK7Fortran6parser7Parsing22EmitPreprocessedSourceERN4llvm11raw_ostreamEb)
+wrap_flang_symbol(Prescan.cpp SPRUCE_EMIT
+  _ZNK7Fortran6parser13TokenSequence4EmitERNS0_12CookedSourceE)
+wrap_flang_symbol(ParseTree.cpp SPRUCE_VALIDATE
+  _ZN7Fortran9semantics14ValidateLabelsERNS0_16SemanticsContextERKNS_6parser7ProgramE)
+wrap_flang_symbol(ParseTree.cpp SPRUCE_REWRITE
+  _ZN7Fortran9semantics16RewriteParseTreeERNS0_16SemanticsContextERNS_6parser7ProgramE)
+wrap_flang_symbol(Symbols.cpp SPRUCE_SET_DETAILS
+  _ZN7Fortran9semantics6Symbol11set_detailsEOSt7variantIJNS0_14UnknownDetailsENS0_18MainProgramDetailsENS0_13ModuleDetailsENS0_17SubprogramDetailsENS0_21SubprogramNameDetailsENS0_13EntityDetailsENS0_19ObjectEntityDetailsENS0_17ProcEntityDetailsENS0_18AssocEntityDetailsENS0_18DerivedTypeDetailsENS0_10UseDetailsENS0_15UseErrorDetailsENS0_16HostAssocDetailsENS0_14GenericDetailsENS0_18ProcBindingDetailsENS0_15NamelistDetailsENS0_18CommonBlockDetailsENS0_16TypeParamDetailsENS0_11MiscDetailsENS0_20UserReductionDetailsENS0_13MapperDetailsEEE)
+wrap_flang_symbol(Symbols.cpp SPRUCE_COMMON_BLOCKS
+  _ZNK7Fortran9semantics16SemanticsContext15GetCommonBlocksEv)
+wrap_flang_symbol(IntrinsicCalls.cpp SPRUCE_PROBE
+  _ZNK7Fortran8evaluate18IntrinsicProcTable5ProbeERKNS0_19CallCharacteristicsERSt6vectorISt8optionalINS0_14ActualArgumentEESaIS8_EERNS0_14FoldingContextE)
+wrap_flang_symbol(IntrinsicCalls.cpp SPRUCE_LOWER_CALL
+  _ZN7Fortran5lower18convertCallToHLFIREN4mlir8LocationERNS0_17AbstractConverterERKNS_8evaluate12ProcedureRefESt8optionalINS1_4TypeEERNS0_6SymMapERNS0_16StatementContextE)
 
-set(rewrite _ZN7Fortran9semantics16RewriteParseTreeERNS0_16SemanticsContextERNS_6parser7ProgramE)
-set_source_files_properties(Seam/ParseTree.cpp PROPERTIES
-  SKIP_PRECOMPILE_HEADERS ON
-  # Optimizing the walk of a parse tree would double its time to build.
-  COMPILE_OPTIONS -O0
-  COMPILE_DEFINITIONS "SPRUCE_REWRITE=\"${rewrite}\"")
-target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${rewrite})
+set_source_files_properties(
+  Seam/IntrinsicCalls.cpp Seam/Literals.cpp Seam/ParseTree.cpp Seam/Prescan.cpp Seam/Symbols.cpp
+  Seam/Values.cpp
+  PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+# Optimizing code on parse trees and symbols would double its time to build.
+set_source_files_properties(
+  Seam/IntrinsicCalls.cpp Seam/Literals.cpp Seam/ParseTree.cpp Seam/Symbols.cpp Seam/Values.cpp
+  PROPERTIES COMPILE_OPTIONS -O0)
 
 foreach(routine
     COLLAPSE=15processCollapseEN4mlir8LocationERNS0_3pft10EvaluationERNS3_3omp20LoopRelatedClauseOpsERNS8_17CollapseClauseOpsERN4llvm15SmallVectorImplIPKNS_9semantics6SymbolEEE
@@ -97,15 +117,10 @@ target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${create_result})
 
 target_sources(SpruceSeam PRIVATE Seam/Records.cpp)
 set_source_files_properties(Seam/Records.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-function(wrap_for_records macro symbol)
-  set_property(SOURCE Seam/Records.cpp APPEND PROPERTY
-    COMPILE_DEFINITIONS "${macro}=\"${symbol}\"")
-  target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${symbol})
-endfunction()
-wrap_for_records(SPRUCE_OWNS_STORAGE _ZN3fir29isRecordWithAllocatableMemberEN4mlir4TypeE)
-wrap_for_records(SPRUCE_IS_WHOLE _ZN7Fortran5lower18isWholeAllocatableERKNS_8evaluate4ExprINS1_8SomeTypeEEE)
-wrap_for_records(SPRUCE_INSTANTIATE _ZN7Fortran5lower19instantiateVariableERNS0_17AbstractConverterERKNS0_3pft8VariableERNS0_6SymMapERN4llvm8DenseMapISt5tupleIJPKNS_9semantics5ScopeEmEEN4mlir5ValueENS9_12DenseMapInfoISG_vEENS9_6detail12DenseMapPairISG_SI_EEEE)
-wrap_for_records(SPRUCE_PRIVATIZE _ZN7Fortran5lower15privatizeSymbolIN4mlir3omp15PrivateClauseOpENS3_16PrivateClauseOpsEEEvRNS0_17AbstractConverterERN3fir12FirOpBuilderERNS0_6SymMapERN4llvm9SetVectorIPKNS_9semantics6SymbolENSD_11SmallVectorISI_Lj0EEENSD_8DenseSetISI_NSD_12DenseMapInfoISI_vEEEELj0EEERNSD_11SmallPtrSetISI_Lj16EEESI_PT0_St8optionalINSD_3omp9DirectiveEE)
+wrap_flang_symbol(Records.cpp SPRUCE_OWNS_STORAGE _ZN3fir29isRecordWithAllocatableMemberEN4mlir4TypeE)
+wrap_flang_symbol(Records.cpp SPRUCE_IS_WHOLE _ZN7Fortran5lower18isWholeAllocatableERKNS_8evaluate4ExprINS1_8SomeTypeEEE)
+wrap_flang_symbol(Records.cpp SPRUCE_INSTANTIATE _ZN7Fortran5lower19instantiateVariableERNS0_17AbstractConverterERKNS0_3pft8VariableERNS0_6SymMapERN4llvm8DenseMapISt5tupleIJPKNS_9semantics5ScopeEmEEN4mlir5ValueENS9_12DenseMapInfoISG_vEENS9_6detail12DenseMapPairISG_SI_EEEE)
+wrap_flang_symbol(Records.cpp SPRUCE_PRIVATIZE _ZN7Fortran5lower15privatizeSymbolIN4mlir3omp15PrivateClauseOpENS3_16PrivateClauseOpsEEEvRNS0_17AbstractConverterERN3fir12FirOpBuilderERNS0_6SymMapERN4llvm9SetVectorIPKNS_9semantics6SymbolENSD_11SmallVectorISI_Lj0EEENSD_8DenseSetISI_NSD_12DenseMapInfoISI_vEEEELj0EEERNSD_11SmallPtrSetISI_Lj16EEESI_PT0_St8optionalINSD_3omp9DirectiveEE)
 
 # Seam/OpenMPUtils.cpp stands in for all of this library.
 foreach(target FortranLower flangFrontendTool FlangOpenMPTransforms)

@@ -70,6 +70,14 @@ void actions::selectSummary(OptionUse &use) {
   use.options.summarizedExceptions = set;
 }
 
+/// As in gfortran, this takes the place of the `-finit-` options before it.
+void actions::initializeAll(OptionUse &use) {
+  Options &options = use.options;
+  options.initInteger = options.initCharacter = use.isOn ? "0" : "";
+  options.initReal = use.isOn ? "zero" : "";
+  options.initLogical = use.isOn ? "false" : "";
+}
+
 void actions::initializeInteger(OptionUse &use) {
   if (int64_t number; use.value.getAsInteger(10, number))
     use.expected = "an integer";

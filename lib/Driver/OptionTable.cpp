@@ -41,7 +41,40 @@ static void listDependencies(OptionUse &use) {
     use.pass("-fsyntax-only");
 }
 
+/// For an option whose opposite Flang lacks, or does not let win by its place.
+template <bool formThatFlangHas>
+static void passIfLast(OptionUse &use) {
+  use.isLastToCount = true;
+  if (use.isOn == formThatFlangHas)
+    use.pass(use.argument);
+}
+
 // clang-format off
+static constexpr OptionRow dialect[] = {
+  {"-f[no-]automatic",
+   "With `no-`, save local variables, except in RECURSIVE procedures.", passIfLast<false>},
+  {"-f[no-]default-integer-8", "Give default integers and logicals eight bytes.", passIfLast<true>},
+  {"-f[no-]default-real-8",
+   "Give default reals eight bytes, and DOUBLE PRECISION sixteen. On x86-64 that kind lacks its "
+   "run-time functions, so add `-fdefault-double-8`.",
+   passIfLast<true>},
+  {"-f[no-]default-double-8", "With `-fdefault-real-8`, keep DOUBLE PRECISION at eight bytes.",
+   passIfLast<true>},
+  {"-fd-lines-as-code, -fd-lines-as-comments",
+   "What a fixed-form line is that starts with `D`; a comment by default.", passIfLast<true>},
+  {"-f[no-]range-check",
+   "With `no-`, say nothing of constants that overflow. An integer literal above HUGE then keeps its "
+   "kind and wraps around, unless it is converted to a wider type. Otherwise it gets a wider kind.",
+   [](OptionUse &use) {
+     use.options.rangeCheck = use.isOn;
+     use.options.warnings.push_back({"overflow", use.isOn});
+   }},
+  {"-f[no-]dec-char-conversions",
+   "Let a character literal be assigned to an integer or a real. DATA always allows that, and "
+   "PARAMETER never.",
+   set<&Options::convertsCharacters>},
+};
+
 static constexpr OptionRow optimization[] = {
   {"-O<level>",
    "`0`, the default, to `3`. The array optimizer runs from `1`, which `-O` and `-Og` also mean. "
@@ -56,7 +89,10 @@ static constexpr OptionRow optimization[] = {
    "Spare the copies to and from a device that no program could tell. On by default.",
    set<&Options::optimizeTransfers>},
   {"-fveclib=none", "Call no vector math library at `-O3`.",
-   [](OptionUse &use) { use.options.vectorMath = false; }},
+   [](OptionUse &use) {
+     use.options.vectorMath = false;
+     use.pass("-fveclib=NoLibrary");
+   }},
   {"-f[no-]protect-parens",
    "Keep parentheses even under `-ffast-math`. On by default, except at `-Ofast`.",
    [](OptionUse &use) { use.options.protectParentheses = use.isOn; }},
@@ -116,15 +152,17 @@ static constexpr OptionRow checks[] = {
   {"-ffpe-summary=<list>",
    "The exceptions that a STOP in this file reports: those of `-ffpe-trap`, `all` or `none`.",
    selectSummary},
-  {"-f[no-]init-local-zero", "Start local variables as zero, false or null bytes.",
-   set<&Options::initZero>},
+  {"-f[no-]init-local-zero", "Start local variables as zero, false or null bytes. "
+   "It overrides the next four options if it follows them.",
+   initializeAll},
   {"-finit-integer=<n>", "Start local integers as `n`.", initializeInteger},
   {"-finit-real=<value>",
    "Start local reals and complex numbers as `zero`, `inf`, `-inf`, `nan` or `snan`.",
    initializeReal},
   {"-finit-logical=<value>", "Start local logicals as `true` or `false`.", initializeLogical},
   {"-finit-character=<n>", "Fill local strings with the ASCII code `n`.", initializeCharacter},
-  {"-f[no-]init-derived", "Apply the other `-finit-` options to components too.",
+  {"-f[no-]init-derived",
+   "Apply the other `-finit-` options to components too. Those that none covers start as zero.",
    set<&Options::initDerived>},
   {"-fmax-stack-var-size=<bytes>",
    "Keep larger local variables and function results off the stack; 65536 by default. They go to "
@@ -164,8 +202,6 @@ static constexpr OptionRow messages[] = {
   {"-fallow-argument-mismatch",
    "Keep the warnings about calls that disagree from becoming errors under `-Werror`.",
    [](OptionUse &use) { use.options.errors.push_back({"argument-mismatch", false}); }},
-  {"-f[no-]range-check", "With `no-`, say nothing of constants that overflow.",
-   [](OptionUse &use) { use.options.warnings.push_back({"overflow", use.isOn}); }},
 };
 
 static constexpr OptionRow files[] = {
@@ -226,10 +262,10 @@ static constexpr OptionRow borrowed[] = {
   {"-I <folder>, -J <folder>", "Search for includes and modules; write modules."},
   {"-cpp, -nocpp, -D <macro>, -U <macro>", "Control the preprocessor."},
   {"-ffree-form, -ffixed-form, -ffixed-line-length-<n>", "Choose the source form."},
-  {"-fdefault-real-8, -fdefault-double-8, -fdefault-integer-8, -fimplicit-none, -fbackslash, "
-   "-fno-automatic, -fno-underscoring, -fno-realloc-lhs, -fconvert=<order>, -fwrapv, -funsigned, "
-   "-fd-lines-as-code, -fd-lines-as-comments, -frepack-arrays, -fstack-arrays, -pedantic, -w",
+  {"-fimplicit-none, -fno-underscoring, -fno-realloc-lhs, -fconvert=<order>, -fwrapv, -funsigned, "
+   "-frepack-arrays, -fstack-arrays, -pedantic, -w",
    "As in gfortran."},
+  {"-fbackslash", "As in gfortran, and a backslash also escapes a quote."},
   {"-march=<cpu>, -mtune=<cpu>, -mcmodel=<model>, --target=<triple>", "Choose the processor."},
   {"-ffast-math, -ffp-contract=<mode>, -funroll-loops, -flto", "Allow more optimization."},
   {"-fopenmp, -fopenmp-simd, -fopenmp-targets=<triples>", "Turn on OpenMP, and offloading."},
@@ -243,10 +279,12 @@ static constexpr OptionRow borrowed[] = {
 static constexpr OptionRow alreadySo[] = {
   {"-ffree-line-length-<n>", "Free-form lines may have any length.", limitFreeFormLines},
   {"-frecursive", "Every procedure may recur."},
-  {"-fautomatic", "Local variables are not saved."},
-  {"-fcray-pointer, -fdollar-ok, -fallow-invalid-boz, -fall-intrinsics, -fdec-structure, "
-   "-fdec-math, -fdec-char-conversions, -fmax-identifier-length=<n>",
+  {"-fcray-pointer, -fdollar-ok, -fallow-invalid-boz, -fmax-identifier-length=<n>",
    "The front end accepts these extensions."},
+  {"-fdec-structure", "STRUCTURE and RECORD are accepted. UNION and MAP are an error."},
+  {"-fall-intrinsics, -fdec-math",
+   "Every intrinsic that Spruce has is available, SIND and its kin among them. Many of gfortran's "
+   "own, such as COTAN and DSIND, are missing, and fail to link."},
   {"-fmax-array-constructor=<n>", "Constructors have no such limit."},
   {"-frecord-marker=4", "Record markers have four bytes."},
   {"-fno-second-underscore, -fno-f2c", "External names get one underscore, and results follow C."},
@@ -309,6 +347,7 @@ static constexpr OptionRow refused[] = {
 };
 
 static constexpr OptionSection sections[] = {
+  {"Dialect", "", dialect},
   {"Optimization", "", optimization},
   {"Run-time checks", "", checks},
   {"Warnings and errors", "", messages},
@@ -319,7 +358,7 @@ static constexpr OptionSection sections[] = {
   {"No effect: tuning of gfortran's optimizer", "", tuning},
   {"No effect: warnings that Spruce lacks", "", absentWarnings},
   {"Refused", "These would change what a program means, and are not implemented. Each is an error, "
-   "as an unknown option is.", refused, OptionSection::Refused},
+   "as an unknown option is, unless a later option takes it back.", refused, OptionSection::Refused},
 };
 // clang-format on
 

@@ -14,12 +14,14 @@ namespace spruce {
 /// One option on the command line, as its row sees it.
 struct OptionUse {
   Options &options;
-  llvm::StringRef value;
+  llvm::StringRef argument, value;
   /// False for the `no-` form.
   bool isOn;
 
   /// What to give Flang's driver in its place.
   std::vector<std::string> replacement = {};
+  /// Set to drop the replacements of this row's earlier uses.
+  bool isLastToCount = false;
   /// Set to what the value should have been, to refuse it.
   std::string expected = {};
   /// Set to leave the option to Flang after all.
@@ -66,6 +68,7 @@ namespace actions {
 void selectChecks(OptionUse &use);
 void selectTraps(OptionUse &use);
 void selectSummary(OptionUse &use);
+void initializeAll(OptionUse &use);
 void initializeInteger(OptionUse &use);
 void initializeReal(OptionUse &use);
 void initializeLogical(OptionUse &use);

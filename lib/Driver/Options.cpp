@@ -6,6 +6,7 @@
 
 #include "clang/Options/Options.h"
 #include "OptionTable.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Option/OptTable.h"
@@ -66,6 +67,17 @@ static Match findRow(StringRef argument) {
   return best;
 }
 
+/// Whether `later` is the opposite of `option`, or gives it another value.
+static bool overrides(StringRef later, StringRef option) {
+  auto getName = [](StringRef argument) {
+    if (!argument.consume_front("-f"))
+      return StringRef();
+    argument.consume_front("no-");
+    return argument.split('=').first;
+  };
+  return later != option && getName(later) == getName(option);
+}
+
 /// Flang's driver would take these files for objects.
 static bool hasRareFortranSuffix(StringRef file) {
   std::string suffix = sys::path::extension(file).lower();
@@ -92,6 +104,7 @@ private:
   opt::InputArgList list;
   Options &options;
   StringSaver &strings;
+  MapVector<const OptionRow *, SmallVector<const char *>> lastReplacements;
   unsigned next = 0;
   bool isLanguageGiven = false;
 };
@@ -102,15 +115,17 @@ Expected<bool> Parser::takeOwnOption() {
   Match match = findRow(argument);
   if (!match.row)
     return false;
-  if (match.isRefused)
+  if (match.isRefused &&
+      none_of(arguments.drop_front(next + 1),
+              [&](StringRef later) { return overrides(later, argument); }))
     return createStringError("option '" + argument + "' is not implemented. " +
                              match.row->help);
   unsigned count = match.needsNextArgument ? 2 : 1;
   if (next + count > arguments.size())
     return createStringError("option '" + argument + "' needs a value");
 
-  OptionUse use{options, count == 2 ? arguments[next + 1] : match.value,
-                match.isOn};
+  OptionUse use{options, argument,
+                count == 2 ? arguments[next + 1] : match.value, match.isOn};
   if (match.row->apply)
     match.row->apply(use);
   if (use.isDeclined)
@@ -119,8 +134,11 @@ Expected<bool> Parser::takeOwnOption() {
     return createStringError("invalid value in '" + argument + "': expected " +
                              use.expected);
   append_range(own, arguments.slice(next, count));
+  if (use.isLastToCount)
+    lastReplacements[match.row].clear();
+  auto &words = use.isLastToCount ? lastReplacements[match.row] : others;
   for (const std::string &word : use.replacement)
-    others.push_back(strings.save(word).data());
+    words.push_back(strings.save(word).data());
   next += count;
   return true;
 }
@@ -158,6 +176,8 @@ Error Parser::run() {
     if (!*isOwn)
       takeOtherArgument();
   }
+  for (const auto &[row, words] : lastReplacements)
+    others.insert(others.begin(), words.begin(), words.end());
   // It goes first, since any other option may take back a part of it.
   if (options.fastLevel)
     others.insert(others.begin(), "-ffast-math");

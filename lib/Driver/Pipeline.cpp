@@ -16,6 +16,7 @@
 #include "spruce/Driver/Options.h"
 #include "spruce/Driver/OrderedAssignments.h"
 #include "spruce/Driver/Procedures.h"
+#include "spruce/Flang/Passes.h"
 #include "spruce/Memory/Passes.h"
 #include "spruce/Records/Passes.h"
 
@@ -84,12 +85,12 @@ static void addRequestedCode(mlir::PassManager &pm, const Options &options) {
     pm.addPass(
         createInsertChecks({options.checkBounds, options.checkPointers,
                             options.checkLoops, options.checkTemporaries}));
-  if (options.initZero || !(options.initInteger + options.initReal +
-                            options.initLogical + options.initCharacter)
-                               .empty())
-    pm.addPass(createInitializeLocals(
-        {options.initZero, options.initDerived, options.initInteger,
-         options.initReal, options.initLogical, options.initCharacter}));
+  if (options.initDerived || !(options.initInteger + options.initReal +
+                               options.initLogical + options.initCharacter)
+                                  .empty())
+    pm.addPass(createInitializeLocals({options.initDerived, options.initInteger,
+                                       options.initReal, options.initLogical,
+                                       options.initCharacter}));
   constexpr unsigned all = _FORTRAN_RUNTIME_IEEE_ALL;
   unsigned unreported = options.summarizedExceptions
                             ? all & ~*options.summarizedExceptions
@@ -110,13 +111,16 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
   pm.addPass(createDescribeProcedures());
   pm.addPass(createKeepEnvironment({options.trappedExceptions != 0}));
   pm.addPass(createCheckStatements());
+  pm.addPass(createRepairPointerResults());
   pm.addPass(createRepairAssignments());
   pm.addPass(createRunningExtrema());
   // These run at every level, since Flang's own lowering misses some overlaps.
   pm.addPass(createExpandWhere());
   pm.addPass(createExpandForall());
   pm.addPass(createRepairOrderedAssignments());
+  pm.addPass(createPrepareOrderedAssignments());
   pm.addPass(createLowerOrderedAssignments());
+  pm.addPass(createFinishOrderedAssignments());
   pm.addPass(createSkipMasked({/*reductions=*/!optimize}));
   addRequestedCode(pm, options);
   if (optimize)

@@ -4,6 +4,11 @@
 ! RUN: ./a.out | FileCheck %s --check-prefixes=CHECK,GIVEN
 ! RUN: spruce -O2 -finit-local-zero -finit-real=nan -finit-derived %s
 ! RUN: ./a.out | tr '\0' 0 | FileCheck %s --check-prefixes=CHECK,ZERO
+! RUN: spruce -finit-integer=-7 -finit-local-zero -finit-real=nan -finit-derived %s
+! RUN: ./a.out | tr '\0' 0 | FileCheck %s --check-prefixes=CHECK,ZERO
+!
+! Components that no option covers start as zero.
+! RUN: spruce -O1 -finit-real=inf -finit-derived %s && ./a.out | tr '\0' 0 | grep -c 'records 0 *00 5 Inf 0' | grep 2
 module shared
   integer :: of_module
   type :: plain
@@ -32,6 +37,8 @@ program initial_values
   ! ZERO-NEXT: saved 1 0000 result 0
   ! GIVEN-NEXT: records -7 AA 5 -Inf -7
   ! ZERO-NEXT: records 0 00 5 NaN 0
+  ! GIVEN-NEXT: wide 65 65 65
+  ! ZERO-NEXT: wide 0 0 0
   ! GIVEN: saved -5
   ! ZERO: saved 2
   print *, 'untouched', with_value, of_module
@@ -49,13 +56,17 @@ contains
     character(n) :: words(n)
     integer, save :: calls
     character(4), save :: kept(2)
-    type(plain) :: records(n)
+    character(2, 4), volatile :: wide(n)
+    character(2, 4), save :: wide_kept, wide_list(2)
+    type(plain), volatile :: records(n)
     type(mixed) :: record
     print *, 'first', i, automatic(n, n), z, flags(3), ' ', word, ' ', words(n)
     calls = calls + 1
     print *, 'saved', calls, ' ', kept(2), ' result', unset_result()
     print *, 'records', records(n)%counts(2), ' ', records(n)%tag, record%given, record%unset, &
       record%inner%counts(1)
+    print *, 'wide', ichar(wide(n)(2:2)), ichar(wide_kept(2:2)), ichar(wide_list(2)(2:2))
+    records = plain(9, 'zz')
   end subroutine locals
 
   integer function unset_result() result(r)

@@ -11,6 +11,7 @@
 #include "mlir/Transforms/Passes.h"
 #include "spruce/ABI/Passes.h"
 #include "spruce/Checks/Passes.h"
+#include "spruce/Flang/Passes.h"
 #include "spruce/Memory/Passes.h"
 #include "spruce/OpenMP/Passes.h"
 #include "spruce/Records/Passes.h"
@@ -18,6 +19,7 @@
 
 int main(int argc, char **argv) {
   spruce::registerABIPasses();
+  spruce::registerFlangPasses();
   spruce::registerOpenMPPasses();
   spruce::registerChecksPasses();
   spruce::registerMemoryPasses();

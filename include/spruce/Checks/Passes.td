@@ -80,8 +80,8 @@ def CheckAllocations : CheckPass<"spruce-check-allocations"> {
 def InitializeLocals : CheckPass<"spruce-initialize-locals"> {
   let summary = "Give local variables the values of the -finit- options";
   let options = [
-    Option<"zero", "zero", "bool", "false", "Use zero where nothing else is given">,
-    Option<"derived", "derived", "bool", "false", "Set components too">,
+    Option<"derived", "derived", "bool", "false",
+           "Set components too, to zero where no value is given">,
     Option<"integer", "integer", "std::string", "", "A number">,
     Option<"real", "real", "std::string", "", "zero, inf, -inf, nan or snan">,
     Option<"logical", "logical", "std::string", "", "true or false">,

@@ -29,6 +29,9 @@ struct Options {
   /// -fspruce-array-plan=, with which tests force a plan.
   std::string arrayPlan = "cheapest";
 
+  // The dialect.
+  bool rangeCheck = true, convertsCharacters = false;
+
   // Messages.
   struct Warning {
     std::string name;
@@ -58,7 +61,7 @@ struct Options {
   std::optional<unsigned> summarizedExceptions;
 
   // Local variables.
-  bool initZero = false, initDerived = false;
+  bool initDerived = false;
   std::string initInteger, initReal, initLogical, initCharacter;
   uint64_t maxStackVariable = 65536;
 

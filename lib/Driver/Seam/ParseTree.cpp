@@ -1,93 +1,27 @@
-//===- ParseTree.cpp - Repairs between name resolution and the checks -----===//
+//===- ParseTree.cpp - The walk that repairs a parse tree ----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// The linker sends the front end's call of RewriteParseTree here. The repairs
-// share one walk, since each walk of a parse tree is slow to build.
+// The linker sends the front end's calls of ValidateLabels and RewriteParseTree
+// here: the one comes before name resolution, and the other after it. All walks
+// share one visitor, since each visitor of a parse tree is slow to build.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Repairs.h"
 #include "flang/Parser/parse-tree-visitor.h"
-#include "flang/Parser/tools.h"
-#include "flang/Semantics/semantics.h"
 #include "flang/Semantics/symbol.h"
 #include "flang/Support/Flags.h"
 #include "spruce/Driver/Offload.h"
+#include "spruce/Driver/Options.h"
 #include "spruce/OpenMP/LoopIndices.h"
-
-namespace Fortran::evaluate {
-Expr<SomeType>
-Parenthesize(Expr<SomeType> &&); // NOLINT(readability-identifier-naming)
-} // namespace Fortran::evaluate
 
 using namespace Fortran;
 using namespace Fortran::parser;
-using semantics::SemanticsContext;
+using namespace spruce::seam;
 using semantics::Symbol;
-
-static const Symbol *getCallee(const Call &call) {
-  const Name *name =
-      std::get_if<Name>(&std::get<ProcedureDesignator>(call.t).u);
-  return name && name->symbol ? &name->symbol->GetUltimate() : nullptr;
-}
-
-/// A generic name that extends an intrinsic may stand for that too.
-static bool mayCall(const Call &call, llvm::ArrayRef<llvm::StringRef> names) {
-  const Symbol *callee = getCallee(call);
-  return callee &&
-         (callee->attrs().test(semantics::Attr::INTRINSIC) ||
-          callee->has<semantics::GenericDetails>()) &&
-         llvm::is_contained(names, callee->name().ToString());
-}
-
-/// The front end folds `real(x)` to `x` if that is REAL already. What should be
-/// a value then is a variable, with that variable's lower bounds.
-template <typename ExprOrVariable>
-static bool isConversion(const ExprOrVariable &operand) {
-  const auto *function =
-      std::get_if<common::Indirection<FunctionReference>>(&operand.u);
-  return function && mayCall(function->value().v,
-                             {"cmplx", "dble", "dcmplx", "dfloat", "dreal",
-                              "float", "idint", "ifix", "int", "int2", "int8",
-                              "logical", "real", "sngl", "uint"});
-}
-
-static void keepAsValue(Expr &expression) {
-  if (!isConversion(expression))
-    return;
-  CharBlock source = expression.source;
-  Expr enclosed{Expr::Parentheses{std::move(expression)}};
-  enclosed.source = source;
-  expression = std::move(enclosed);
-}
-
-static void keepArgumentsAsValues(Call &call) {
-  // Parentheses would only hinder in subscripts, and in other intrinsics.
-  if (const Symbol *callee = getCallee(call);
-      callee && (callee->has<semantics::ObjectEntityDetails>() ||
-                 (callee->attrs().test(semantics::Attr::INTRINSIC) &&
-                  !mayCall(call, {"lbound", "ubound"}))))
-    return;
-  for (ActualArgSpec &argument : std::get<std::list<ActualArgSpec>>(call.t))
-    if (auto *expression = std::get_if<common::Indirection<Expr>>(
-            &std::get<ActualArg>(argument.t).u))
-      keepAsValue(expression->value());
-}
-
-/// Name resolution has analyzed a selector, and left the result in the symbol.
-static void keepSelectorAsValue(const Association &association) {
-  Symbol *name = std::get<Name>(association.t).symbol;
-  auto *details =
-      name ? name->detailsIf<semantics::AssocEntityDetails>() : nullptr;
-  if (!details || !details->expr() ||
-      !std::visit([](const auto &selector) { return isConversion(selector); },
-                  std::get<Selector>(association.t).u))
-    return;
-  auto &selector = const_cast<semantics::SomeExpr &>(*details->expr());
-  selector = evaluate::Parenthesize(std::move(selector));
-}
 
 static void notePrivateIndices(SemanticsContext &context,
                                const OmpBeginLoopDirective &directive) {
@@ -109,9 +43,15 @@ static void notePrivateIndices(SemanticsContext &context,
               symbol->GetUltimate().name().ToString()));
 }
 
+static bool hasEscapes(SemanticsContext &context) {
+  return context.IsEnabled(common::LanguageFeature::BackslashEscapes);
+}
+
 namespace {
 struct Repairer {
-  explicit Repairer(SemanticsContext &context) : context(context) {}
+  enum Phase { Parsed, Resolved, Forgetting };
+  Repairer(SemanticsContext &context, Phase phase)
+      : context(context), phase(phase) {}
 
   using Operator = DefinedOperator::IntrinsicOperator;
 
@@ -119,6 +59,10 @@ struct Repairer {
     auto *defined = std::get_if<DefinedOperator>(&identifier.u);
     auto *intrinsic = defined ? std::get_if<Operator>(&defined->u) : nullptr;
     return intrinsic && *intrinsic == Operator::Subtract ? intrinsic : nullptr;
+  }
+
+  bool wrapsIn(Phase wanted) const {
+    return phase == wanted && !spruce::getOptions().rangeCheck;
   }
 
   // NOLINTBEGIN(readability-identifier-naming)
@@ -129,23 +73,59 @@ struct Repairer {
   template <typename Node>
   void Post(Node &) {}
 
-  void Post(Call &call) { keepArgumentsAsValues(call); }
-  void Post(Association &association) { keepSelectorAsValue(association); }
-  void Post(AllocOpt::Mold &mold) { keepAsValue(mold.v.value()); }
-  void Post(AllocOpt::Source &source) { keepAsValue(source.v.value()); }
+  void Post(Expr &expression) {
+    if (phase == Forgetting)
+      expression.typedExpr = {};
+    if (wrapsIn(Parsed))
+      wrapLiteralWithKind(expression);
+    if (wrapsIn(Resolved))
+      wrapOperands(context, expression);
+  }
+  void Post(CharLiteralConstant &literal) {
+    if (phase == Parsed && hasEscapes(context))
+      keepUnknownEscapes(literal);
+  }
+  void Post(DataStmtConstant &constant) {
+    if (wrapsIn(Parsed))
+      dropKind(constant);
+  }
+  void Post(AcSpec &constructor) {
+    if (wrapsIn(Parsed))
+      matchKinds(context, constructor);
+  }
+  void Post(OutputItem &item) {
+    if (Expr *value = std::get_if<Expr>(&item.u); value && wrapsIn(Resolved))
+      wrapIfOversized(context, *value);
+  }
+  void Post(Call &call) {
+    if (wrapsIn(Resolved))
+      wrapArguments(context, call);
+    if (phase == Resolved)
+      keepArgumentsAsValues(context, call);
+  }
+  void Post(Association &association) {
+    if (phase == Resolved)
+      keepSelectorAsValue(association);
+  }
+  void Post(AllocOpt::Mold &mold) {
+    if (phase == Resolved)
+      keepSourceAsValue(context, mold.v.value());
+  }
+  void Post(AllocOpt::Source &source) {
+    if (phase == Resolved)
+      keepSourceAsValue(context, source.v.value());
+  }
   void Post(AssignmentStmt &assignment) {
-    // Only a whole allocatable array takes the bounds of the right side.
-    auto &[variable, value] = assignment.t;
-    const Symbol *left = GetLastName(variable).symbol;
-    if (left &&
-        left->GetUltimate().attrs().test(semantics::Attr::ALLOCATABLE) &&
-        (Unwrap<Name>(variable) || Unwrap<StructureComponent>(variable)) &&
-        left->Rank() > 0)
-      keepAsValue(value);
+    if (phase != Resolved)
+      return;
+    keepRightSideAsValue(context, assignment);
+    if (spruce::getOptions().convertsCharacters)
+      convertCharacters(context, assignment);
   }
 
   void Post(OmpBeginLoopDirective &directive) {
-    notePrivateIndices(context, directive);
+    if (phase == Resolved)
+      notePrivateIndices(context, directive);
   }
   void Post(OmpReductionIdentifier &identifier) {
     if (Operator *minus = getMinus(identifier))
@@ -158,10 +138,27 @@ struct Repairer {
   // NOLINTEND(readability-identifier-naming)
 
   SemanticsContext &context;
+  Phase phase;
   std::vector<Operator *> minusReductions;
   bool declaresMinus = false;
 };
 } // namespace
+
+void spruce::seam::forgetAnalysis(SemanticsContext &context, Expr &expression) {
+  Repairer repairer(context, Repairer::Forgetting);
+  Walk(expression, repairer);
+}
+
+using Validate = bool(SemanticsContext &, Program &);
+Validate flangsValidate asm("__real_" SPRUCE_VALIDATE);
+Validate adaptedValidate asm("__wrap_" SPRUCE_VALIDATE);
+
+bool adaptedValidate(SemanticsContext &context, Program &program) {
+  Repairer repairer(context, Repairer::Parsed);
+  if (hasEscapes(context) || !spruce::getOptions().rangeCheck)
+    Walk(program, repairer);
+  return flangsValidate(context, program);
+}
 
 using Rewrite = bool(SemanticsContext &, Program &);
 Rewrite flangsRewrite asm("__real_" SPRUCE_REWRITE);
@@ -172,7 +169,7 @@ bool adaptedRewrite(SemanticsContext &context, Program &program) {
   // earlier, it makes strings and some mapped scalars FIRSTPRIVATE.
   if (spruce::getOpenMPJob().isEnabled)
     enableDelayedPrivatizationStaging = true;
-  Repairer repairer(context);
+  Repairer repairer(context, Repairer::Resolved);
   Walk(program, repairer);
   // OpenMP 5.2 deprecates the reduction with `-`, and the front end then
   // refuses it. It has always meant the same as `+`, unless a program declares

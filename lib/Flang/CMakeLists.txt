@@ -1,0 +1,6 @@
+add_spruce_library(SpruceRepairs
+  SOURCES
+    OrderedAssignments.cpp
+    PointerResults.cpp
+  LINK
+    SpruceEmit)

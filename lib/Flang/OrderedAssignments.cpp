@@ -1,0 +1,118 @@
+//===- OrderedAssignments.cpp - Repairs around WHERE and FORALL -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "mlir/IR/Matchers.h"
+#include "spruce/Emit/CodeBuilder.h"
+#include "spruce/Flang/Passes.h"
+
+namespace spruce {
+#define GEN_PASS_DEF_PREPAREORDEREDASSIGNMENTS
+#define GEN_PASS_DEF_FINISHORDEREDASSIGNMENTS
+#include "spruce/Flang/Passes.h.inc"
+} // namespace spruce
+
+using namespace mlir;
+using namespace spruce;
+
+/// Marks a fir.if that only carries a clean-up. Its condition is defined in the
+/// block where the clean-up belongs.
+static constexpr StringLiteral carriesCleanup = "spruce.carries_cleanup";
+
+static void moveBody(Block &from, Operation *before) {
+  before->getBlock()->getOperations().splice(before->getIterator(),
+                                             from.getOperations(), from.begin(),
+                                             std::prev(from.end()));
+}
+
+/// Outside WHERE, Flang drops the clean-up of a left side's vector subscripts,
+/// but emits that of each element. So the one travels inside the other.
+static void hideCleanup(hlfir::ElementalAddrOp address) {
+  if (address.getCleanup().empty() ||
+      !isa<hlfir::RegionAssignOp>(address->getParentOp()) ||
+      address->getParentOfType<hlfir::WhereOp>())
+    return;
+  CodeBuilder builder(address);
+  Value always = builder.boolean(true);
+  Region &ofElement = address.getYieldOp().getCleanup();
+  hlfir::YieldOp::ensureTerminator(ofElement, builder, builder.loc);
+  builder.setInsertionPoint(ofElement.front().getTerminator());
+  auto carrier = builder.make<fir::IfOp>(always, /*withElseRegion=*/false);
+  carrier->setAttr(carriesCleanup, builder.getUnitAttr());
+  moveBody(address.getCleanup().front(),
+           carrier.getThenRegion().front().getTerminator());
+  address.getCleanup().getBlocks().clear();
+}
+
+static void placeCleanup(fir::IfOp carrier) {
+  if (!carrier->hasAttr(carriesCleanup))
+    return;
+  Operation *loops =
+      carrier.getCondition().getParentBlock()->findAncestorOpInBlock(*carrier);
+  moveBody(carrier.getThenRegion().front(), loops->getNextNode());
+  carrier.erase();
+}
+
+static bool isSavedByFlang(hlfir::AssociateOp stored) {
+  StringAttr name = stored.getUniqNameAttr();
+  return name && (name == ".tmp.where" || name == ".tmp.forall" ||
+                  name == ".tmp.assign");
+}
+
+/// Flang saves an expression by taking over its storage. That of an allocatable
+/// function result is only on loan, and the statement frees it straight away.
+static void copyLentResult(hlfir::AssociateOp saved) {
+  auto result = saved.getSource().getDefiningOp<hlfir::AsExprOp>();
+  if (!result || !result.isMove() ||
+      !matchPattern(result.getMustFree(), m_Zero()) || !isSavedByFlang(saved))
+    return;
+  saved.getSourceMutable().assign(
+      CodeBuilder(saved).make<hlfir::AsExprOp>(result.getVar()));
+}
+
+/// Where Flang has inlined an elemental expression, a string may have a
+/// constant length, and its storage still the type for a varying one.
+static void retypeString(hlfir::AssociateOp stored) {
+  hlfir::Entity string(stored.getSource());
+  if (!isa<fir::BoxCharType>(stored.getBase().getType()) ||
+      fir::characterWithDynamicLen(string.getFortranElementType()))
+    return;
+  CodeBuilder builder(stored);
+  auto retyped = builder.make<hlfir::AssociateOp>(
+      string, stored.getShape(), stored.getTypeparams(),
+      fir::FortranVariableFlagsAttr(),
+      llvm::to_vector(stored->getDiscardableAttrs()));
+  for (Operation *user : llvm::to_vector(stored->getUsers()))
+    if (isa<hlfir::EndAssociateOp>(user))
+      user->setOperands(retyped->getResults().drop_front());
+  Value address =
+      builder.convert(stored.getFirBase().getType(), retyped.getFirBase());
+  Value described = builder.make<fir::EmboxCharOp>(
+      stored.getBase().getType(), address, builder.lengthOf(retyped.getBase()));
+  stored->replaceAllUsesWith(
+      ValueRange{described, address, retyped.getMustFreeStrorageFlag()});
+  stored.erase();
+}
+
+namespace {
+struct PrepareOrderedAssignments
+    : spruce::impl::PrepareOrderedAssignmentsBase<PrepareOrderedAssignments> {
+  void runOnOperation() override {
+    llvm::for_each(collect<hlfir::ElementalAddrOp>(getOperation()),
+                   hideCleanup);
+  }
+};
+
+struct FinishOrderedAssignments
+    : spruce::impl::FinishOrderedAssignmentsBase<FinishOrderedAssignments> {
+  void runOnOperation() override {
+    llvm::for_each(collect<fir::IfOp>(getOperation()), placeCleanup);
+    for (auto stored : collect<hlfir::AssociateOp>(getOperation())) {
+      copyLentResult(stored);
+      retypeString(stored);
+    }
+  }
+};
+} // namespace
