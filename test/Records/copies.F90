@@ -341,9 +341,18 @@ contains
     joined%side(2)%v = [a%side(2)%v, b%side(2)%v]
   end function
 
+  subroutine reset_from(n, x)
+    integer, intent(in) :: n
+    type(whole), intent(out) :: x(n:3)
+  end subroutine
+
   subroutine scopes(n)
     integer, intent(in) :: n
-    type(whole) :: automatic(n)
+    type(whole) :: automatic(n), varying(n:3)
+    call holds('lower bound varies', all(varying%key == 0) .and. .not. allocated(varying(3)%name))
+    varying = made(1)
+    call reset_from(n, varying)
+    call holds('INTENT(OUT) from a bound', all(varying%key == 0))
     automatic = made(n)
     outer: do i = 1, 3
       block

@@ -10,6 +10,7 @@
 
 #include "flang/Lower/AbstractConverter.h"
 #include "flang/Lower/ConvertVariable.h"
+#include "flang/Lower/PFTBuilder.h"
 #include "flang/Lower/Support/Utils.h"
 #include "flang/Lower/SymbolMap.h"
 #include "flang/Optimizer/Builder/FIRBuilder.h"
@@ -31,7 +32,7 @@ using Instantiate = void(lower::AbstractConverter &,
                          const lower::pft::Variable &, lower::SymMap &,
                          lower::AggregateStoreMap &);
 Instantiate flangsInstantiate asm("__real_" SPRUCE_INSTANTIATE);
-Instantiate noteConverter asm("__wrap_" SPRUCE_INSTANTIATE);
+Instantiate instantiate asm("__wrap_" SPRUCE_INSTANTIATE);
 
 using IsWhole = bool(const lower::SomeExpr &);
 IsWhole flangsIsWhole asm("__real_" SPRUCE_IS_WHOLE);
@@ -51,10 +52,25 @@ bool ownsStorage(mlir::Type type) { return spruce::ownsStorage(type); }
 /// The converter that has instantiated the variables of the current statement.
 static lower::AbstractConverter *currentConverter = nullptr;
 
-void noteConverter(lower::AbstractConverter &converter,
-                   const lower::pft::Variable &variable, lower::SymMap &symbols,
-                   lower::AggregateStoreMap &aggregates) {
+/// Semantics gives no size to an array such as `a(n:2)`, whose lower bounds
+/// alone vary. Lowering would take it for empty, and not initialize it.
+static void giveSize(const Symbol &symbol) {
+  const auto *object = symbol.detailsIf<semantics::ObjectEntityDetails>();
+  if (!object || symbol.size() != 0 || !object->type() ||
+      !object->type()->AsDerived())
+    return;
+  for (const semantics::ShapeSpec &dimension : object->shape())
+    if (const auto &lower = dimension.lbound().GetExplicit();
+        lower && !Fortran::evaluate::ToInt64(*lower))
+      const_cast<Symbol &>(symbol).set_size(1);
+}
+
+void instantiate(lower::AbstractConverter &converter,
+                 const lower::pft::Variable &variable, lower::SymMap &symbols,
+                 lower::AggregateStoreMap &aggregates) {
   currentConverter = &converter;
+  if (variable.hasSymbol())
+    giveSize(variable.getSymbol());
   flangsInstantiate(converter, variable, symbols, aggregates);
 }
 
