@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import resource
 import shlex
 import subprocess
 import tempfile
@@ -17,6 +18,8 @@ from .tester import P, Tester
 C_COMPILER = ["cc", "-O2", "-fno-builtin"]
 COMPILE_TIMEOUT_S = 600
 RUN_TIMEOUT_S = 30
+# A timeout ends only the driver. This ends a front end that loops, too.
+CPU_LIMIT_S = 120
 # glibc then overwrites freed memory, so that reading it gives a wrong answer.
 ENVIRONMENT = {"MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
 # What the support code prints, and the kind of failure that it stands for.
@@ -47,12 +50,16 @@ class Failure(Generic[P]):
         return f"{self.kind}: {' '.join(gist.split())[:100]}"
 
 
+def limit_cpu_time() -> None:
+    resource.setrlimit(resource.RLIMIT_CPU, (CPU_LIMIT_S, CPU_LIMIT_S))
+
+
 def execute(command: Sequence[str | Path], folder: Path | str, timeout_s: int,
             standard_input: str = "", environment: dict[str, str] | None = None) -> tuple[int, str]:
     try:
         done = subprocess.run(command, cwd=folder, env=environment, input=standard_input, text=True,
                               errors="replace", stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                              timeout=timeout_s)
+                              timeout=timeout_s, preexec_fn=limit_cpu_time)
     except subprocess.TimeoutExpired:
         return 124, f"no end after {timeout_s} s"
     return done.returncode, done.stdout.strip() or f"status {done.returncode}"
