@@ -40,6 +40,7 @@ set_source_files_properties(Driver.cpp Frontend.cpp Sources.cpp PROPERTIES
 # looks for them in Flang's libraries.
 add_library(SpruceSeam OBJECT
   Seam/Aliases.cpp
+  Seam/ConstructSymbols.cpp
   Seam/ImpliedDo.cpp
   Seam/IntrinsicCalls.cpp
   Seam/Literals.cpp
@@ -47,6 +48,7 @@ add_library(SpruceSeam OBJECT
   Seam/ParseTree.cpp
   Seam/PassPipelines.cpp
   Seam/Prescan.cpp
+  Seam/Records.cpp
   Seam/Symbols.cpp
   Seam/TargetClauses.cpp
   Seam/Values.cpp)
@@ -80,8 +82,8 @@ wrap_flang_symbol(IntrinsicCalls.cpp SPRUCE_LOWER_CALL
   _ZN7Fortran5lower18convertCallToHLFIREN4mlir8LocationERNS0_17AbstractConverterERKNS_8evaluate12ProcedureRefESt8optionalINS1_4TypeEERNS0_6SymMapERNS0_16StatementContextE)
 
 set_source_files_properties(
-  Seam/IntrinsicCalls.cpp Seam/Literals.cpp Seam/ParseTree.cpp Seam/Prescan.cpp Seam/Symbols.cpp
-  Seam/Values.cpp
+  Seam/ConstructSymbols.cpp Seam/IntrinsicCalls.cpp Seam/Literals.cpp Seam/ParseTree.cpp
+  Seam/Prescan.cpp Seam/Records.cpp Seam/Symbols.cpp Seam/TargetClauses.cpp Seam/Values.cpp
   PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 # Optimizing code on parse trees and symbols would double its time to build.
 set_source_files_properties(
@@ -96,27 +98,15 @@ foreach(routine
     NUM_TEAMS=15processNumTeamsERNS0_16StatementContextERN4mlir3omp17NumTeamsClauseOpsE
     NUM_THREADS=17processNumThreadsERNS0_16StatementContextERN4mlir3omp19NumThreadsClauseOpsE
     THREAD_LIMIT=18processThreadLimitERNS0_16StatementContextERN4mlir3omp20ThreadLimitClauseOpsE)
-  string(REGEX REPLACE "=(.*)" "=\"_ZNK7Fortran5lower3omp15ClauseProcessor\\1\"" definition ${routine})
-  string(REGEX REPLACE ".*\"(.*)\"" "\\1" symbol ${definition})
-  set_property(SOURCE Seam/TargetClauses.cpp APPEND PROPERTY COMPILE_DEFINITIONS SPRUCE_${definition})
-  target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${symbol})
+  string(REGEX MATCH "(.*)=(.*)" _ ${routine})
+  wrap_flang_symbol(TargetClauses.cpp SPRUCE_${CMAKE_MATCH_1}
+    _ZNK7Fortran5lower3omp15ClauseProcessor${CMAKE_MATCH_2})
 endforeach()
-set_source_files_properties(Seam/TargetClauses.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
-target_sources(SpruceSeam PRIVATE Seam/ConstructSymbols.cpp)
-set(offsets _ZN7Fortran9semantics14ComputeOffsetsERNS0_16SemanticsContextERNS0_5ScopeE)
-set_source_files_properties(Seam/ConstructSymbols.cpp PROPERTIES
-  SKIP_PRECOMPILE_HEADERS ON
-  COMPILE_DEFINITIONS "SPRUCE_COMPUTE_OFFSETS=\"${offsets}\"")
-target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${offsets})
-
-set(create_result _ZN3fir8ResultOp6createERN4mlir9OpBuilderENS1_8LocationENS1_10ValueRangeE)
-set_source_files_properties(Seam/ImpliedDo.cpp PROPERTIES
-  COMPILE_DEFINITIONS "SPRUCE_CREATE_RESULT=\"${create_result}\"")
-target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${create_result})
-
-target_sources(SpruceSeam PRIVATE Seam/Records.cpp)
-set_source_files_properties(Seam/Records.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+wrap_flang_symbol(ConstructSymbols.cpp SPRUCE_COMPUTE_OFFSETS
+  _ZN7Fortran9semantics14ComputeOffsetsERNS0_16SemanticsContextERNS0_5ScopeE)
+wrap_flang_symbol(ImpliedDo.cpp SPRUCE_CREATE_RESULT
+  _ZN3fir8ResultOp6createERN4mlir9OpBuilderENS1_8LocationENS1_10ValueRangeE)
 wrap_flang_symbol(Records.cpp SPRUCE_OWNS_STORAGE _ZN3fir29isRecordWithAllocatableMemberEN4mlir4TypeE)
 wrap_flang_symbol(Records.cpp SPRUCE_IS_WHOLE _ZN7Fortran5lower18isWholeAllocatableERKNS_8evaluate4ExprINS1_8SomeTypeEEE)
 wrap_flang_symbol(Records.cpp SPRUCE_INSTANTIATE _ZN7Fortran5lower19instantiateVariableERNS0_17AbstractConverterERKNS0_3pft8VariableERNS0_6SymMapERN4llvm8DenseMapISt5tupleIJPKNS_9semantics5ScopeEmEEN4mlir5ValueENS9_12DenseMapInfoISG_vEENS9_6detail12DenseMapPairISG_SI_EEEE)

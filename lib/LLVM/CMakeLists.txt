@@ -40,6 +40,7 @@ add_library(SpruceLLVM STATIC
   ShortenSums.cpp
   StrictArithmetic.cpp
   StridedLoops.cpp
+  TaskloopPatterns.cpp
   TuneMemory.cpp
   TuneTarget.cpp
   VectorFences.cpp

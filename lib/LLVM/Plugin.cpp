@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "TaskloopPatterns.h"
 #include "spruce/LLVM/Passes.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
@@ -21,6 +22,7 @@ static void addPasses(PassBuilder &builder) {
     passes.addPass(spruce::TuneTarget());
     if (level != OptimizationLevel::O0)
       passes.addPass(spruce::TuneMemory(level == OptimizationLevel::O3));
+    passes.addPass(spruce::FreeTaskloopPatterns());
     passes.addPass(spruce::LinkEmbedded());
     addEarlyPasses(passes);
     passes.addPass(spruce::StrictArithmetic());

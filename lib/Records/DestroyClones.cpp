@@ -7,8 +7,10 @@
 #include "flang/Optimizer/Builder/Runtime/Derived.h"
 #include "spruce/Analysis/ModuleFacts.h"
 #include "spruce/Analysis/OwnedParts.h"
+#include "spruce/Analysis/Values.h"
 #include "spruce/Emit/CodeBuilder.h"
 #include "spruce/Records/Passes.h"
+#include "spruce/Records/PrivateCopies.h"
 
 namespace spruce {
 #define GEN_PASS_DEF_DESTROYCLONES
@@ -34,17 +36,37 @@ static SmallVector<Operation *> findEnds(hlfir::DeclareOp clone) {
 }
 
 /// A private copy has the name of a variable that was declared before it.
-static SmallVector<hlfir::DeclareOp> findRecordClones(func::FuncOp function) {
+static SmallVector<hlfir::DeclareOp> findClones(func::FuncOp function) {
   SmallVector<hlfir::DeclareOp> clones;
   DenseSet<StringAttr> names;
   for (auto variable : collect<hlfir::DeclareOp>(function)) {
     auto storage = variable.getMemref().getDefiningOp<fir::AllocaOp>();
     if (!names.insert(variable.getUniqName()).second && storage &&
-        storage.getUniqNameAttr() == variable.getUniqName() &&
-        isa<fir::RecordType>(fir::unwrapSequenceType(storage.getInType())))
+        storage.getUniqNameAttr() == variable.getUniqName())
       clones.push_back(variable);
   }
   return clones;
+}
+
+/// Lowering allocates the copy of a polymorphic allocatable with the declared
+/// type, in a branch that tests the original.
+static void keepDynamicType(hlfir::DeclareOp clone) {
+  Value copy = clone.getMemref();
+  for (Operation *user : copy.getUsers()) {
+    auto branch = dyn_cast<fir::IfOp>(user->getParentOp());
+    auto test =
+        branch ? branch.getCondition().getDefiningOp<arith::CmpIOp>() : nullptr;
+    auto data =
+        test ? stripConversions(test.getLhs()).getDefiningOp<fir::BoxAddrOp>()
+             : nullptr;
+    if (!data || branch.getThenRegion().getOps<fir::AllocMemOp>().empty())
+      continue;
+    Block &allocation = branch.getThenRegion().front();
+    while (Operation *last = allocation.back().getPrevNode())
+      last->erase();
+    CodeBuilder builder(&allocation.back());
+    return allocateLike(builder, copy, data.getVal());
+  }
 }
 
 namespace {
@@ -52,13 +74,17 @@ struct DestroyClones : spruce::impl::DestroyClonesBase<DestroyClones> {
   void runOnOperation() override {
     SmallVector<hlfir::DeclareOp> clones;
     for (auto function : getOperation().getOps<func::FuncOp>())
-      clones.append(findRecordClones(function));
+      clones.append(findClones(function));
     if (clones.empty())
       return;
     const auto &facts = getAnalysis<ModuleFacts>();
     for (hlfir::DeclareOp clone : clones) {
       hlfir::Entity variable(clone.getBase());
+      if (variable.isPolymorphic() && variable.isAllocatable())
+        keepDynamicType(clone);
       Type type = variable.getFortranElementType();
+      if (variable.isMutableBox() || !isa<fir::RecordType>(type))
+        continue;
       if (!ownsStorage(type) && facts.needsNoFinalization(type))
         continue;
       for (Operation *end : findEnds(clone)) {

@@ -58,6 +58,16 @@ static void whenAllocated(CodeBuilder &builder, Value descriptor,
       [&] { body(box); });
 }
 
+void spruce::allocateLike(CodeBuilder &builder, Value copy, Value original) {
+  Location loc = builder.loc;
+  Type box = fir::unwrapRefType(copy.getType());
+  builder.make<fir::StoreOp>(
+      fir::factory::createUnallocatedBox(builder, loc, box, {}), copy);
+  fir::runtime::genAllocatableApplyMold(builder, loc, copy, original,
+                                        fir::getBoxRank(box));
+  fir::runtime::genAllocatableAllocate(builder, loc, copy);
+}
+
 static void initializePolymorphic(Operation *end, bool takesValue) {
   CodeBuilder builder(end);
   Location loc = builder.loc;
@@ -68,9 +78,7 @@ static void initializePolymorphic(Operation *end, bool takesValue) {
   if (takesValue)
     return;
   whenAllocated(builder, end->getBlock()->getArgument(0), [&](Value original) {
-    fir::runtime::genAllocatableApplyMold(builder, loc, copy, original,
-                                          fir::getBoxRank(box));
-    fir::runtime::genAllocatableAllocate(builder, loc, copy);
+    allocateLike(builder, copy, original);
     fir::runtime::genDerivedTypeInitializeClone(
         builder, loc, builder.make<fir::LoadOp>(copy), original);
   });

@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Analysis/MemoryAnalysis.h"
-#include "spruce/Emit/CodeBuilder.h"
+#include "spruce/Analysis/Values.h"
+#include "spruce/Emit/RuntimeIntrinsic.h"
 #include "spruce/Transforms/Passes.h"
 
 namespace spruce {
@@ -29,6 +30,23 @@ static void keepLowerBounds(hlfir::AssignOp assign) {
   Value shift = builder.genShift(builder.loc, shape.getOrigins());
   assign.getRhsMutable().assign(builder.make<fir::ReboxOp>(
       component.getType(), component, shift, /*slice=*/Value()));
+}
+
+/// Flang would give the runtime the caller's descriptor of an OPTIONAL array,
+/// whose lower bounds are not the dummy's. Where `use` runs, it is present.
+static void useBoundsOfDummy(OpOperand &use) {
+  auto declare = stripConversions(use.get()).getDefiningOp<hlfir::DeclareOp>();
+  if (!declare)
+    return;
+  hlfir::Entity dummy(declare.getBase());
+  if (!cast<fir::FortranVariableOpInterface>(*declare).isOptional() ||
+      !dummy.isArray() || dummy.isAssumedRank() ||
+      !isa<fir::BaseBoxType>(declare.getMemref().getType()))
+    return;
+  CodeBuilder builder(use.getOwner());
+  Value shifted = builder.make<fir::ReboxOp>(dummy.getType(), dummy,
+                                             declare.getShape(), Value());
+  use.set(builder.convert(use.get().getType(), shifted));
 }
 
 /// Flang would assume that two records cannot overlap, which EQUIVALENCE makes
@@ -87,11 +105,16 @@ struct RepairAssignments
       allowAbsentDim(shift.getDim());
     const auto &facts = getAnalysis<ModuleFacts>();
     for (auto assign : collect<hlfir::AssignOp>(getOperation())) {
-      if (assign.isAllocatableAssignment())
+      if (assign.isAllocatableAssignment()) {
         keepLowerBounds(assign);
-      else
+        useBoundsOfDummy(assign.getRhsMutable());
+      } else {
         copyRecord(assign, facts);
+      }
     }
+    for (auto call : collect<fir::CallOp>(getOperation()))
+      if (getRuntimeName(call).ends_with("ApplyMold"))
+        useBoundsOfDummy(call->getOpOperand(1));
   }
 };
 } // namespace

@@ -27,6 +27,11 @@ extern "C" [[noreturn]] void __spruce_out_of_memory(const char *file, Word line,
                                                     const char *what,
                                                     Word bytes);
 
+/// Follows a move of allocations into `owner`. LLVM is told that two variables
+/// never share data, so it must be kept from reordering what was done under the
+/// old name with what is done under the new.
+extern "C" void __spruce_hand_over(void *owner);
+
 /// A matrix in memory. Its strides count bytes.
 template <typename Number>
 struct Matrix {

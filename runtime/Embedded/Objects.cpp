@@ -172,9 +172,6 @@ Word __spruce_duplicate(Descriptor &object, Word rank) {
   return 1;
 }
 
-/// Follows a move of allocations into `owner`. Flang's alias tags tell LLVM
-/// that two variables never share data, so it must be kept from reordering what
-/// was done under the old name with what is done under the new.
 void __spruce_hand_over(void *owner) {
   asm volatile("" : : "r"(owner) : "memory");
 }

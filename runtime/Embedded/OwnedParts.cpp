@@ -549,6 +549,7 @@ __spruce_move_allocation(Descriptor &to, const TypeTable *declaredTo,
     return 1;
   to.data = moved.data;
   takeTypeAndBounds(to, moved);
+  __spruce_hand_over(&to);
   return 1;
 }
 

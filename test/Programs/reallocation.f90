@@ -88,8 +88,22 @@ program reallocation
   call same('shifted records', bags(3)%v, [2, 2, 2])
   c%loose = c%fixed
   call holds('bounds from a sibling component', lbound(c%loose, 1) == 3 .and. ubound(c%loose, 1) == 5)
+  call from_optional(c%loose, c%loose)
   call finish()
 contains
+  subroutine from_optional(plain, shifted)
+    integer, optional :: plain(:), shifted(7:)
+    integer, allocatable :: assigned(:)
+    class(*), allocatable :: anything(:), molded(:)
+    assigned = plain
+    anything = plain
+    allocate (molded, mold=plain)
+    call same('bounds of an optional dummy', [lbound(assigned), lbound(anything), lbound(molded)], [1, 1, 1])
+    deallocate (anything)
+    anything = shifted
+    call same('declared bounds of an optional dummy', lbound(anything), [7])
+  end subroutine from_optional
+
   function offset() result(r)
     integer, allocatable :: r(:)
     allocate (r(8:9), source=1)

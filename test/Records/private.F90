@@ -114,6 +114,15 @@ contains
       if (is(a(2), i) .and. is(c, i)) results(i) = s
       !$omp end task
     end do
+    !$omp taskwait
+    !$omp taskloop firstprivate(s)
+    do i = 1, 3
+      call holds('TASKLOOP', is(s, 3))
+    end do
+    !$omp taskloop firstprivate(s) num_tasks(200)
+    do i = 900, 1, -3
+      call holds('many tasks', is(s, 3))
+    end do
     !$omp end single
     !$omp end parallel
     call holds('TASK', all(is(results, [1, 2, 3])))
@@ -161,6 +170,9 @@ contains
     allocate (h(5:6), source=given)
     u = made(2)
     text = 'text'
+    !$omp single private(h, none)
+    call holds('SINGLE keeps the type', same_type_as(h, given) .and. lbound(h, 1) == 5 .and. .not. allocated(none))
+    !$omp end single
     !$omp parallel firstprivate(scalar, array, h, none, u, text)
     call holds('dynamic value', scalar%id == 4 .and. array(0)%id == 3 .and. h(6)%id == 4)
     call holds('dynamic type', same_type_as(array, given) .and. same_type_as(u, made(1)) .and. &

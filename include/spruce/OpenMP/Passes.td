@@ -38,8 +38,8 @@ def ConcurrentToOpenMP : OpenMPPass<"spruce-concurrent-to-openmp"> {
   let description = [{
     Each outermost loop becomes PARALLEL DO, or TARGET TEAMS DISTRIBUTE PARALLEL
     DO. A scalar without a locality that the loop may assign gets a copy for
-    each thread. A loop that assigns the same array element in every iteration
-    stays serial, with a warning.
+    each thread. A loop whose threads might race on other scratch variables stays
+    serial, with a warning.
   }];
   let options = [Option<"offload", "offload", "bool", "false",
                         "Make target regions">];

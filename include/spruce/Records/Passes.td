@@ -12,7 +12,8 @@ def DestroyClones : RecordPass<"spruce-destroy-clones"> {
   let summary = "Destroy the private records of SINGLE, SECTIONS and TEAMS";
   let description = [{
     Lowering makes these copies in line, where other constructs have a recipe.
-    This must run before any pass that copies or outlines code.
+    A polymorphic allocatable also gets its dynamic type here. This must run
+    before any pass that copies or outlines code.
   }];
 }
 

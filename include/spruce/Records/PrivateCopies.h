@@ -12,6 +12,8 @@
 
 namespace spruce {
 
+class CodeBuilder;
+
 /// Makes `recipe` finalize its copy and free the copy's parts, unless it does.
 void destroyPrivateCopy(mlir::omp::PrivateClauseOp recipe);
 
@@ -20,6 +22,9 @@ void destroyPrivateCopy(mlir::omp::PrivateClauseOp recipe);
 void privatizePolymorphic(fir::FirOpBuilder &builder, mlir::Value variable,
                           llvm::StringRef name, bool takesValue,
                           mlir::omp::PrivateClauseOps &clauses);
+
+/// Allocates `copy` with the dynamic type and the bounds of `original`.
+void allocateLike(CodeBuilder &builder, mlir::Value copy, mlir::Value original);
 
 } // namespace spruce
 

@@ -14,8 +14,9 @@ class ArrayPass<string name> : Pass<name, "mlir::ModuleOp"> {
 def RepairAssignments : ArrayPass<"spruce-repair-assignments"> {
   let summary = "Avoid the faults in Flang's lowering of assignment";
   let description = [{
-    Keeps the lower bounds of an array component that is assigned to an
-    allocatable, and copies plain records with memmove. It runs at every level.
+    Keeps the lower bounds of an array component or an optional dummy that an
+    allocatable takes, and copies plain records with memmove.
+    It runs at every level.
   }];
 }
 
@@ -165,7 +166,7 @@ def SplitLoops : ArrayPass<"spruce-split-loops"> {
 def PlaceTemporaries : ArrayPass<"spruce-place-temporaries"> {
   let summary = "Move temporaries from the heap to the stack or the pool";
   let description = [{
-    Runs after alias tags are added, which need to see each allocation.
+    Runs after spruce-tag-storage, which needs to see each allocation.
   }];
 }
 
@@ -223,7 +224,8 @@ def ShortcutRuntime : ArrayPass<"spruce-shortcut-runtime"> {
   let summary = "Give ALLOCATE, DEALLOCATE and MOVE_ALLOC direct code";
   let description = [{
     Also default initialization, destruction, and ASSOCIATED of scalars. The
-    dynamic type must be known. Errors and finalization stay with the runtime.
+    dynamic type must be known. Errors and finalization are left to
+    spruce-replace-record-calls.
   }];
 }
 
@@ -231,7 +233,7 @@ def AssignRecords : ArrayPass<"spruce-assign-records"> {
   let summary = "Copy records that have allocatable components directly";
   let description = [{
     Runs after bufferization. Types with polymorphic or recursive components,
-    finalizers or defined assignment stay with the runtime.
+    finalizers or defined assignment are left to spruce-replace-record-calls.
   }];
 }
 
