@@ -127,18 +127,14 @@ Value spruce::getVariableOfOrderedAssignment(Operation *op) {
   return isLeft ? op->getOperand(0) : nullptr;
 }
 
-/// Whether `op` calls a pure function through a binding, and gives it nothing
-/// that stands for more than itself: a sequence, a procedure, or its result.
+/// Whether `op` calls a pure function through a binding. A character result is
+/// left out, since the call writes it as an argument.
 static bool isPureFunctionBinding(Operation *op) {
   auto dispatch = dyn_cast<fir::DispatchOp>(op);
   return dispatch && op->getNumResults() == 1 &&
          fir::hasProcedureAttr<fir::FortranProcedureFlagsEnum::pure>(
              dispatch.getProcedureAttrsAttr()) &&
-         llvm::none_of(op->getResultTypes(), llvm::IsaPred<fir::BoxCharType>) &&
-         llvm::none_of(op->getOperandTypes(), [](Type type) {
-           return isa<fir::BoxProcType, fir::BoxCharType>(type) ||
-                  isa<fir::SequenceType, TupleType>(fir::unwrapRefType(type));
-         });
+         llvm::none_of(op->getResultTypes(), llvm::IsaPred<fir::BoxCharType>);
 }
 
 void MemoryAnalysis::addAccesses(Operation *op, SmallVectorImpl<Access> &list) {
@@ -173,7 +169,7 @@ void MemoryAnalysis::addAccesses(Operation *op, SmallVectorImpl<Access> &list) {
     addCallAccesses(call, list);
   } else if (isPureFunctionBinding(op)) {
     readOperands();
-    addReach(list, op, {{}, true, true}, /*isWrite=*/false, facts);
+    addAnything(list, op, /*isWrite=*/false);
   } else if (auto assign = dyn_cast<hlfir::AssignOp>(op)) {
     readOperands();
     assignTo(assign.getLhs());

@@ -21,10 +21,9 @@ using namespace spruce;
 /// block where the clean-up belongs.
 static constexpr StringLiteral carriesCleanup = "spruce.carries_cleanup";
 
-static void moveBody(Block &from, Operation *before) {
-  before->getBlock()->getOperations().splice(before->getIterator(),
-                                             from.getOperations(), from.begin(),
-                                             std::prev(from.end()));
+static void moveBody(Block &from, Block &to, Block::iterator before) {
+  to.getOperations().splice(before, from.getOperations(), from.begin(),
+                            std::prev(from.end()));
 }
 
 /// Outside WHERE, Flang drops the clean-up of a left side's vector subscripts,
@@ -41,8 +40,8 @@ static void hideCleanup(hlfir::ElementalAddrOp address) {
   builder.setInsertionPoint(ofElement.front().getTerminator());
   auto carrier = builder.make<fir::IfOp>(always, /*withElseRegion=*/false);
   carrier->setAttr(carriesCleanup, builder.getUnitAttr());
-  moveBody(address.getCleanup().front(),
-           carrier.getThenRegion().front().getTerminator());
+  Block &carried = carrier.getThenRegion().front();
+  moveBody(address.getCleanup().front(), carried, carried.begin());
   address.getCleanup().getBlocks().clear();
 }
 
@@ -51,7 +50,8 @@ static void placeCleanup(fir::IfOp carrier) {
     return;
   Operation *loops =
       carrier.getCondition().getParentBlock()->findAncestorOpInBlock(*carrier);
-  moveBody(carrier.getThenRegion().front(), loops->getNextNode());
+  moveBody(carrier.getThenRegion().front(), *loops->getBlock(),
+           std::next(loops->getIterator()));
   carrier.erase();
 }
 

@@ -31,8 +31,11 @@ static Accesses getSharedAccesses(fir::DoConcurrentLoopOp loop,
           accesses.back().op = access.op;
           accesses.back().isWrite = access.isWrite;
         }
-      access.root.kind = Root::Kind::AnyGlobal;
-      access.isWrite = false;
+      // It may read all that outlives it, but no other local variable.
+      for (Root::Kind kind : {Root::Kind::AnyGlobal, Root::Kind::AnyCaptured,
+                              Root::Kind::Pointee})
+        accesses.push_back({{kind}, {}, {}, access.op});
+      continue;
     }
     // Without a variable, it only frees the copy.
     auto copy = dyn_cast<hlfir::CopyOutOp>(access.op);

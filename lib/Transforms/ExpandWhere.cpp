@@ -65,7 +65,7 @@ namespace {
 class WhereExpander {
 public:
   explicit WhereExpander(Operation *root)
-      : root(root), following(root->getNextNode()), builder(root) {}
+      : root(root), following(std::next(root->getIterator())), builder(root) {}
 
   void run();
 
@@ -94,7 +94,7 @@ private:
 
   Operation *root;
   /// The clean-ups of the current statement wait between `root` and this.
-  Operation *following;
+  Block::iterator following;
   CodeBuilder builder;
   Values extents;
   Type numberType;
@@ -116,14 +116,13 @@ void WhereExpander::deferCleanup(Region &cleanup) {
 /// Frees what the statement's operands hold. Scalars hold next to nothing, and
 /// wait for the end of the construct, where they do not block fusion.
 void WhereExpander::finishStatement() {
-  auto cleanups = llvm::make_range(std::next(root->getIterator()),
-                                   following->getIterator());
+  auto cleanups = llvm::make_range(std::next(root->getIterator()), following);
   if (llvm::all_of(cleanups, [](Operation &op) {
         auto end = dyn_cast<hlfir::EndAssociateOp>(op);
         return end &&
                fir::isa_trivial(fir::unwrapRefType(end.getVar().getType()));
       })) {
-    following = root->getNextNode();
+    following = std::next(root->getIterator());
     return;
   }
   for (Operation &op : llvm::make_early_inc_range(cleanups))

@@ -106,6 +106,14 @@ contains
     end do
     forall (i=1:n) references(i)%p = row(i)%v
     call same('pointer components', row%v, order)
+    ! The body of a DO CONCURRENT may end with the construct.
+    do concurrent (i=1:1)
+      where (order(:) < sum(order(:n - 1))) order = 5 - order
+    end do
+    do concurrent (i=1:1)
+      p(order + 0) = row(4:1:-1)
+    end do
+    call same('last in DO CONCURRENT', row%v, [1, 2, 3, 4])
   end subroutine
 end module
 

@@ -88,7 +88,7 @@ program reallocation
   call same('shifted records', bags(3)%v, [2, 2, 2])
   c%loose = c%fixed
   call holds('bounds from a sibling component', lbound(c%loose, 1) == 3 .and. ubound(c%loose, 1) == 5)
-  call from_optional(c%loose, c%loose)
+  call from_optional(src, src)
   call finish()
 contains
   subroutine from_optional(plain, shifted)

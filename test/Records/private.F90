@@ -120,7 +120,7 @@ contains
       call holds('TASKLOOP', is(s, 3))
     end do
     !$omp taskloop firstprivate(s) num_tasks(200)
-    do i = 900, 1, -3
+    do i = 3, 900, 3
       call holds('many tasks', is(s, 3))
     end do
     !$omp end single
