@@ -30,7 +30,7 @@ add_custom_command(
 add_custom_target(SpruceManPage ALL DEPENDS spruce.1)
 install(FILES ${output}/spruce.1 DESTINATION share/man/man1)
 install(DIRECTORY docs examples DESTINATION share/doc/spruce)
-install(FILES README.md DESTINATION share/doc/spruce)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/spruce)
 install(FILES LICENSE DESTINATION share/doc/spruce RENAME copyright)
 
 # The passes, for other MLIR tools.
