@@ -20,26 +20,18 @@ static bool hasAny(hlfir::DeclareOp declare, VariableFlags flags) {
 
 /// Whether `variable` is EQUIVALENCEd or an associate name, and so may overlap
 /// another without being a TARGET.
-static bool isSecondName(Value variable) {
+static bool isSecondName(Value variable, MemoryAnalysis &memory) {
   auto declare = variable.getDefiningOp<hlfir::DeclareOp>();
-  if (!declare)
-    return false;
-  if (isa<fir::PointerType>(variable.getType()))
-    return true;
-  Operation *source = declare.getMemref().getDefiningOp();
-  while (isa_and_present<fir::ConvertOp, fir::EmboxOp, fir::ReboxOp,
-                         fir::BoxAddrOp, fir::LoadOp, fir::UnboxCharOp,
-                         hlfir::DesignateOp>(source))
-    source = source->getOperand(0).getDefiningOp();
-  return isa_and_present<hlfir::DeclareOp>(source);
+  return declare &&
+         (isa<fir::PointerType>(variable.getType()) ||
+          memory.getAccess(variable).root.name != declare.getUniqName());
 }
 
 /// Whether a procedure could reach `variable` without being passed it.
-static bool isVisibleToCallees(Value variable, SymbolTable &symbols) {
-  auto declare = variable.getDefiningOp<hlfir::DeclareOp>();
-  return !declare || openmp::getGlobal(variable, symbols) ||
-         hasAny(declare,
-                VariableFlags::internal_assoc | VariableFlags::host_assoc);
+static bool isVisibleToCallees(Value variable, MemoryAnalysis &memory) {
+  Root root = memory.getAccess(variable).root;
+  return !variable.getDefiningOp<hlfir::DeclareOp>() || root.isCaptured ||
+         root.kind > Root::Kind::Dummy;
 }
 
 static bool callsProcedures(Region &region) {
@@ -62,10 +54,13 @@ static bool callsProcedures(Region &region) {
 /// Makes the variables dummy arguments, which tells the optimizers that they do
 /// not overlap. Those of which that is not known become TARGETs.
 static void declareDummies(ModuleBuilder &builder, func::FuncOp function,
-                           ArrayRef<openmp::Argument> arguments) {
-  bool overlaps = llvm::any_of(arguments, [](const openmp::Argument &argument) {
-    return isSecondName(argument.value);
-  });
+                           ArrayRef<openmp::Argument> arguments,
+                           const ModuleFacts &facts) {
+  MemoryAnalysis memory(facts);
+  bool overlaps =
+      llvm::any_of(arguments, [&](const openmp::Argument &argument) {
+        return isSecondName(argument.value, memory);
+      });
   bool calls = callsProcedures(function.getBody());
   builder.setInsertionPointToStart(&function.front());
   Value scope = fir::DummyScopeOp::create(builder, function.getLoc());
@@ -74,8 +69,7 @@ static void declareDummies(ModuleBuilder &builder, func::FuncOp function,
     bool isTarget =
         (!argument.isCopied || argument.declared ||
          openmp::isDescriptorAddress(parameter.getType())) &&
-        (overlaps ||
-         (calls && isVisibleToCallees(argument.value, builder.symbols)));
+        (overlaps || (calls && isVisibleToCallees(argument.value, memory)));
     auto declare = parameter.hasOneUse()
                        ? dyn_cast<hlfir::DeclareOp>(*parameter.user_begin())
                        : nullptr;
@@ -131,7 +125,8 @@ static void limitThreads(ModuleBuilder &builder, Location loc, Region &region,
 
 func::FuncOp openmp::outlineRegion(ModuleBuilder &builder, omp::TargetOp target,
                                    const Launch &launch, StringRef name,
-                                   SmallVectorImpl<Argument> &arguments) {
+                                   SmallVectorImpl<Argument> &arguments,
+                                   const ModuleFacts &facts) {
   OpBuilder::InsertionGuard guard(builder);
   Location loc = target.getLoc();
   Region &region = target.getRegion();
@@ -158,7 +153,7 @@ func::FuncOp openmp::outlineRegion(ModuleBuilder &builder, omp::TargetOp target,
     func::ReturnOp::create(builder, exit.getLoc());
     exit.erase();
   }
-  declareDummies(builder, function, arguments);
+  declareDummies(builder, function, arguments, facts);
   return function;
 }
 

@@ -17,7 +17,8 @@ namespace spruce::openmp {
 mlir::func::FuncOp outlineRegion(ModuleBuilder &builder,
                                  mlir::omp::TargetOp target,
                                  const Launch &launch, llvm::StringRef name,
-                                 llvm::SmallVectorImpl<Argument> &arguments);
+                                 llvm::SmallVectorImpl<Argument> &arguments,
+                                 const ModuleFacts &facts);
 
 /// Makes the `runtime::Kernel` that calls `region` on a block of arguments.
 mlir::func::FuncOp createUnpacker(ModuleBuilder &builder,

@@ -65,10 +65,11 @@ namespace {
 /// Lowers one construct.
 class ConstructLowering {
 public:
-  ConstructLowering(ModuleBuilder &builder, Mappers &mappers, Operation *op,
+  ConstructLowering(ModuleBuilder &builder, Mappers &mappers,
+                    const spruce::ModuleFacts &facts, Operation *op,
                     bool offloads)
-      : builder(builder), mappers(mappers), op(op), loc(op->getLoc()),
-        offloads(offloads) {
+      : builder(builder), mappers(mappers), facts(facts), op(op),
+        loc(op->getLoc()), offloads(offloads) {
     builder.setInsertionPoint(op);
   }
 
@@ -131,7 +132,7 @@ public:
                    {maps, launch.teams, launch.threads, launch.iterations});
     SmallVector<Argument> arguments = gatherArguments(target, exportsKernel);
     func::FuncOp region =
-        outlineRegion(builder, target, launch, name, arguments);
+        outlineRegion(builder, target, launch, name, arguments, facts);
     ArgumentBlock block(builder);
     for (Argument &argument : arguments)
       block.add(argument);
@@ -424,6 +425,7 @@ private:
 
   ModuleBuilder &builder;
   Mappers &mappers;
+  const spruce::ModuleFacts &facts;
   Operation *op;
   Location loc;
   /// Whether to emit runtime calls.
@@ -492,9 +494,9 @@ struct LowerOffload : spruce::impl::LowerOffloadBase<LowerOffload> {
     unsigned regionCount = 0;
     for (Operation *op : constructs) {
       bool isNested = op->getParentOfType<omp::TargetOp>() != nullptr;
-      ConstructLowering lowering(builder, mappers, op,
-                                 !device && !isNested &&
-                                     hasOffloadTargets(getOperation()));
+      ConstructLowering lowering(
+          builder, mappers, getAnalysis<spruce::ModuleFacts>(), op,
+          !device && !isNested && hasOffloadTargets(getOperation()));
       llvm::TypeSwitch<Operation *>(op)
           .Case([&](omp::TargetOp target) {
             lowering.lowerTarget(

@@ -45,7 +45,7 @@ private:
 
   /// Whether `value` can be computed before the construct, even if that turns
   /// out to have no iterations.
-  bool isInvariant(Value value) { return variation.get(value).canHoist(); }
+  bool canHoist(Value value) { return variation.get(value).canHoist(); }
   bool hasInvariantShape(Value variable);
   void hoistInvariants(Region &leaf);
   Value hoistBound(Region &leaf);
@@ -65,13 +65,13 @@ private:
 } // namespace
 
 bool ForallExpander::hasInvariantShape(Value variable) {
-  if (isInvariant(variable))
+  if (canHoist(variable))
     return true;
   auto designate = variable.getDefiningOp<hlfir::DesignateOp>();
   return designate &&
-         (!designate.getShape() || isInvariant(designate.getShape())) &&
+         (!designate.getShape() || canHoist(designate.getShape())) &&
          llvm::all_of(designate.getTypeparams(),
-                      [&](Value length) { return isInvariant(length); });
+                      [&](Value length) { return canHoist(length); });
 }
 
 /// Whether a leaf can be evaluated anew for each element of a section.
@@ -122,7 +122,7 @@ StringRef ForallExpander::findObstacle() {
   for (Header &header : headers)
     for (Region &bound : header.forall->getRegions().drop_back())
       if (!bound.empty() &&
-          (!isInvariant(getLeafResult(bound)) || !getCleanup(bound).empty()))
+          (!canHoist(getLeafResult(bound)) || !getCleanup(bound).empty()))
         return "its bounds are not known before it starts";
   for (hlfir::RegionAssignOp assign : assignments) {
     Region &lhs = assign.getLhsRegion(), &rhs = assign.getRhsRegion();
@@ -140,7 +140,7 @@ StringRef ForallExpander::findObstacle() {
 void ForallExpander::hoistInvariants(Region &leaf) {
   for (Operation &op :
        llvm::make_early_inc_range(leaf.front().without_terminator()))
-    if (op.getNumResults() != 0 && isInvariant(op.getResult(0)))
+    if (op.getNumResults() != 0 && canHoist(op.getResult(0)))
       op.moveBefore(root);
 }
 
