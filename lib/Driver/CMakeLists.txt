@@ -41,6 +41,7 @@ set_source_files_properties(Driver.cpp Frontend.cpp Sources.cpp PROPERTIES
 add_library(SpruceSeam OBJECT
   Seam/Aliases.cpp
   Seam/ConstructSymbols.cpp
+  Seam/Constructors.cpp
   Seam/ImpliedDo.cpp
   Seam/IntrinsicCalls.cpp
   Seam/Literals.cpp
@@ -82,12 +83,14 @@ wrap_flang_symbol(IntrinsicCalls.cpp SPRUCE_LOWER_CALL
   _ZN7Fortran5lower18convertCallToHLFIREN4mlir8LocationERNS0_17AbstractConverterERKNS_8evaluate12ProcedureRefESt8optionalINS1_4TypeEERNS0_6SymMapERNS0_16StatementContextE)
 
 set_source_files_properties(
+  Seam/Constructors.cpp
   Seam/ConstructSymbols.cpp Seam/IntrinsicCalls.cpp Seam/Literals.cpp Seam/ParseTree.cpp
   Seam/Prescan.cpp Seam/Records.cpp Seam/Symbols.cpp Seam/TargetClauses.cpp Seam/Values.cpp
   PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 # Optimizing code on parse trees and symbols would double its time to build.
 set_source_files_properties(
   Seam/IntrinsicCalls.cpp Seam/Literals.cpp Seam/ParseTree.cpp Seam/Symbols.cpp Seam/Values.cpp
+  Seam/Constructors.cpp
   PROPERTIES COMPILE_OPTIONS -O0)
 
 foreach(routine
@@ -105,6 +108,8 @@ endforeach()
 
 wrap_flang_symbol(ConstructSymbols.cpp SPRUCE_COMPUTE_OFFSETS
   _ZN7Fortran9semantics14ComputeOffsetsERNS0_16SemanticsContextERNS0_5ScopeE)
+wrap_flang_symbol(ConstructSymbols.cpp SPRUCE_WHY_NOT_DEFINABLE
+  _ZN7Fortran9semantics15WhyNotDefinableENS_6parser9CharBlockERKNS0_5ScopeENS_6common7EnumSetINS0_16DefinabilityFlagELm9EEERKNS0_6SymbolE)
 wrap_flang_symbol(ImpliedDo.cpp SPRUCE_CREATE_RESULT
   _ZN3fir8ResultOp6createERN4mlir9OpBuilderENS1_8LocationENS1_10ValueRangeE)
 wrap_flang_symbol(Records.cpp SPRUCE_OWNS_STORAGE _ZN3fir29isRecordWithAllocatableMemberEN4mlir4TypeE)

@@ -38,6 +38,7 @@ add_library(SpruceLLVM STATIC
   Plugin.cpp
   ScopeAliases.cpp
   ShortenSums.cpp
+  SpillArguments.cpp
   StrictArithmetic.cpp
   StridedLoops.cpp
   TaskloopPatterns.cpp

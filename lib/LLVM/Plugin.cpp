@@ -4,7 +4,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "TaskloopPatterns.h"
 #include "spruce/LLVM/Passes.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
@@ -22,6 +21,9 @@ static void addPasses(PassBuilder &builder) {
     passes.addPass(spruce::TuneTarget());
     if (level != OptimizationLevel::O0)
       passes.addPass(spruce::TuneMemory(level == OptimizationLevel::O3));
+    else
+      passes.addPass(
+          createModuleToFunctionPassAdaptor(spruce::SpillArguments()));
     passes.addPass(spruce::FreeTaskloopPatterns());
     passes.addPass(spruce::LinkEmbedded());
     addEarlyPasses(passes);

@@ -1,4 +1,4 @@
-//===- ConstructSymbols.cpp - Variables inside OpenMP constructs ----------===//
+//===- ConstructSymbols.cpp - Variables inside constructs -----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -40,4 +40,27 @@ void adaptedComputeOffsets(SemanticsContext &context, Scope &scope) {
   if (scope.IsGlobal())
     restoreOptional(scope);
   flangsComputeOffsets(context, scope);
+}
+
+/// Flang's type of these is in a header that is not installed.
+enum class DefinabilityFlag {};
+using DefinabilityFlags = common::EnumSet<DefinabilityFlag, 9>;
+using Explain = std::optional<parser::Message>(parser::CharBlock, const Scope &,
+                                               DefinabilityFlags,
+                                               const Symbol &);
+Explain flangsWhyNotDefinable asm("__real_" SPRUCE_WHY_NOT_DEFINABLE);
+Explain whyNotDefinable asm("__wrap_" SPRUCE_WHY_NOT_DEFINABLE);
+
+/// A scalar of a BLOCK counts as a variable only once the BLOCK has ended, so a
+/// DO CONCURRENT inside could not give it a locality.
+std::optional<parser::Message> whyNotDefinable(parser::CharBlock at,
+                                               const Scope &scope,
+                                               DefinabilityFlags flags,
+                                               const Symbol &symbol) {
+  auto &name = const_cast<Symbol &>(symbol);
+  if (auto *entity = name.detailsIf<EntityDetails>();
+      entity && name.owner().kind() == Scope::Kind::BlockConstruct &&
+      !name.attrs().HasAny({Attr::EXTERNAL, Attr::INTRINSIC}))
+    name.set_details(ObjectEntityDetails(std::move(*entity)));
+  return flangsWhyNotDefinable(at, scope, flags, symbol);
 }

@@ -100,8 +100,10 @@ struct Repairer {
   void Post(Call &call) {
     if (wrapsIn(Resolved))
       wrapArguments(context, call);
-    if (phase == Resolved)
-      keepArgumentsAsValues(context, call);
+    if (phase != Resolved)
+      return;
+    keepArgumentsAsValues(context, call);
+    spreadImpureScalars(context, call);
   }
   void Post(Association &association) {
     if (phase == Resolved)

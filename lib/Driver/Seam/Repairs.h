@@ -33,6 +33,9 @@ void keepRightSideAsValue(SemanticsContext &context,
 void keepSourceAsValue(SemanticsContext &context, parser::Expr &source);
 void keepSelectorAsValue(const parser::Association &association);
 
+// Constructors.cpp: structure constructors that the front end would refuse.
+void spreadImpureScalars(SemanticsContext &context, parser::Call &call);
+
 // Literals.cpp: constants as gfortran's options have them. The first four run
 // before names are resolved.
 void keepUnknownEscapes(parser::CharLiteralConstant &literal);
