@@ -106,9 +106,10 @@ def parallel_lines(statement: Parallel) -> list[str]:
             index = f"  {loop.index} = {text(loop.first)} + ({loop.step})*omp_get_thread_num()"
             return [f"!$omp parallel {team} private({loop.index}){clauses}", index, *body,
                     "!$omp end parallel"]
+    # A task that started with a BLOCK would end with it.
     return [f"!$omp parallel {team}", "!$omp single", do,
-            f"  !$omp task firstprivate({loop.index}){clauses}", *body, "  !$omp end task",
-            "end do", "!$omp end single", "!$omp end parallel"]
+            f"  !$omp task firstprivate({loop.index}){clauses}", "  continue", *body,
+            "  !$omp end task", "end do", "!$omp end single", "!$omp end parallel"]
 
 
 def action(statement: Statement) -> str | None:

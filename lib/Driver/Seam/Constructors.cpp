@@ -46,7 +46,7 @@ static void spread(SemanticsContext &context, Expr &value, int64_t dimension,
     arguments.push_back(makeArgument(std::move(integer)));
   }
   FunctionReference reference{
-      Call{ProcedureDesignator{std::move(name)}, std::move(arguments)}};
+      Call{ProcedureDesignator{Name(name)}, std::move(arguments)}};
   reference.source = source;
   value = Expr{common::Indirection<FunctionReference>(std::move(reference))};
   value.source = source;

@@ -47,7 +47,8 @@ void adaptedSetDetails(Symbol &symbol, Details &&details) {
 /// The variables with initial values that lie in `block`, as its unit has it.
 static std::vector<Symbol *> findInitialized(const Symbol &block) {
   llvm::SetVector<Symbol *> candidates;
-  for (MutableSymbolRef member : block.get<CommonBlockDetails>().objects())
+  for (const MutableSymbolRef &member :
+       block.get<CommonBlockDetails>().objects())
     candidates.insert(&*member);
   for (const EquivalenceSet &set : block.owner().equivalenceSets())
     for (const EquivalenceObject &alias : set)
