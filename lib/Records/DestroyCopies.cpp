@@ -40,9 +40,25 @@ static Operation *findLastUse(hlfir::AsExprOp copy) {
   return last;
 }
 
+/// Lowering copies an optional argument only if it is present, but would read
+/// the copy's descriptor to free it even if not.
+static void skipIfAbsent(hlfir::EndAssociateOp end) {
+  Value copy = end.getVar();
+  if (!isa<fir::BaseBoxType>(copy.getType()) ||
+      !copy.getDefiningOp<fir::IfOp>())
+    return;
+  CodeBuilder builder(end);
+  builder.setInsertionPointAfter(end);
+  builder.when(builder.make<fir::IsPresentOp>(builder.getI1Type(), copy), [&] {
+    end->moveBefore(builder.getBlock(), builder.getInsertionPoint());
+  });
+}
+
 namespace {
 struct DestroyCopies : spruce::impl::DestroyCopiesBase<DestroyCopies> {
   void runOnOperation() override {
+    llvm::for_each(collect<hlfir::EndAssociateOp>(getOperation()),
+                   skipIfAbsent);
     for (auto copy : collect<hlfir::AsExprOp>(getOperation())) {
       Operation *last = holdsHeapStorage(copy) ? findLastUse(copy) : nullptr;
       if (!last)

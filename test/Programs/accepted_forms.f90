@@ -1,7 +1,7 @@
-! Valid statements that Flang's front end refuses.
+! Valid statements that Flang refuses, or that it lowers to a crash.
 !
 ! RUN: spruce -O0 -I %inputs %s && ./a.out | FileCheck %s
-! RUN: spruce -O2 -I %inputs %s && ./a.out | FileCheck %s
+! RUN: spruce -O2 -fopenmp -I %inputs %s && ./a.out | FileCheck %s
 ! CHECK: {{^}}ok{{$}}
 include 'checks.inc'
 
@@ -20,7 +20,8 @@ program main
   end type
   type(whole) :: w
   type(base) :: list(2)
-  integer :: calls, spread, i
+  class(part), allocatable :: absent
+  integer :: calls, spread, i, both(2)
   calls = 0
   spread = 0
 
@@ -43,8 +44,28 @@ program main
     end do
     call same('LOCAL_INIT in a BLOCK', [w%row, scratch], [3, 4, 5, 3])
   end block
+
+  both = 1
+  !$omp parallel firstprivate(both) num_threads(1)
+  call same('FIRSTPRIVATE', both, [1, 1])
+  !$omp end parallel
+  do concurrent (i=0:2) local_init(both)
+    w%row(i) = both(1) + i
+  end do
+  !$omp parallel firstprivate(both) num_threads(1)
+  call same('FIRSTPRIVATE and LOCAL_INIT', w%row + both(2), [2, 3, 4])
+  !$omp end parallel
+
+  call holds('unallocated CLASS, for an optional VALUE', .not. is_given(absent))
+  absent = made()
+  call holds('allocated CLASS, for an optional VALUE', is_given(absent))
   call finish()
 contains
+  logical function is_given(copy)
+    type(part), optional, value :: copy
+    is_given = present(copy)
+  end function
+
   integer function next()
     calls = calls + 1
     next = calls
