@@ -73,6 +73,13 @@ static void reallocate(hlfir::RegionAssignOp assign, Value descriptor) {
   CodeBuilder builder(left);
   if (component)
     left.getEntityMutable().assign(component.getMemref());
+  // Flang gives an array that it has saved back as a descriptor.
+  if (value.isVariable() && value.isArray() && !value.isBoxAddressOrValue()) {
+    auto right = cast<hlfir::YieldOp>(assign.getRhsRegion().front().back());
+    builder.setInsertionPoint(right);
+    value = hlfir::genVariableBox(builder.loc, builder, value);
+    right.getEntityMutable().assign(value);
+  }
 
   Block *body =
       builder.createBlock(&assign.getUserDefinedAssignment(), {},

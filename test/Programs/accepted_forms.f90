@@ -45,6 +45,10 @@ program main
     call same('LOCAL_INIT in a BLOCK', [w%row, scratch], [3, 4, 5, 3])
   end block
 
+  w%parts(1)%v = [1, 2, 3]
+  forall (i=calls:2) w%parts(i)%v = w%parts(1)%v(2:3)
+  call same('FORALL with a saved section', [w%parts(1)%v, w%parts(2)%v], [2, 3, 2, 3])
+
   both = 1
   !$omp parallel firstprivate(both) num_threads(1)
   call same('FIRSTPRIVATE', both, [1, 1])
