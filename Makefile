@@ -41,6 +41,7 @@ test: build
 
 test-long: build
 	python3 -m tools.difftest --fc $(BUILD)/bin/spruce --count 10000 --keep $(BUILD)/difftest
+	python3 -m tools.looptest --fc $(BUILD)/bin/spruce --count 10000 --keep $(BUILD)/looptest
 	python3 -m tools.progtest --fc $(BUILD)/bin/spruce --count 20000 --keep $(BUILD)/progtest
 
 test-gpu: build

@@ -28,6 +28,7 @@ allocators = ["malloc", "calloc", "realloc", "posix_memalign"]
 config.substitutions += [
     ("%python", python),
     ("%difftest", f"env PYTHONPATH={root} {python} -m tools.difftest --fc spruce --keep failures"),
+    ("%looptest", f"env PYTHONPATH={root} {python} -m tools.looptest --fc spruce --keep failures"),
     ("%progtest", f"env PYTHONPATH={root} {python} -m tools.progtest --fc spruce --keep failures"),
     ("%bench", f"env PYTHONPATH={root} {python} -m bench --fc spruce"),
     ("%inputs", inputs),

@@ -9,9 +9,9 @@ import sys
 from ..fuzzing.campaign import main
 from ..fuzzing.tester import Tester
 from .features import FEATURES, feature_at
-from .program import SUPPORT, batch_input, batch_source
 from .shrink import candidates
 from .statements import generate_programs
+from .tape import SUPPORT, batch_input, batch_source
 
 DEFAULT_FLAGS = ["-O2", "-O3 -march=native", "-O1", "-O2 -fspruce-array-plan=temporary",
                  "-O2 -fspruce-array-plan=window", "-O2 -fspruce-array-plan=guard", "-O0"]

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-from ..fuzzing.text import indent, join_lines
+from ..fuzzing.text import indent
 from .reference import Machine
 from .syntax import Printer, type_name
+from .tape import stand_alone
 from .tree import Case, Form, Function, Loop, Operator, Pass, PassBlock, Scope, Variable, walk
-
-SUPPORT = Path(__file__).with_name("support.f90")
 
 
 def tape_item(value: Any) -> str:
@@ -233,33 +230,9 @@ class Program:
                 *indent(self.subroutines() + self.block_subroutines()), "end module", ""]
 
     def stand_alone(self, comment: str) -> str:
-        """A whole program that checks itself, and prints `ok`."""
-        tape, width = self.tape(), 80
-        main = ["program main", f"  use {self.name}", "  tape = ''",
-                *(f"  call add('{tape[i:i + width]}')" for i in range(0, len(tape), width)),
-                f"  call start(run_{self.name})", "contains", "  subroutine add(items)",
-                "    character(*) :: items", "    tape = tape//items", "  end subroutine",
-                "end program"]
-        header = "".join(f"! {line}\n" for line in comment.splitlines())
-        return f"{header}\n{SUPPORT.read_text()}\n{join_lines(self.module() + main)}"
+        return stand_alone(self, comment)
 
 
 def loop_indices(node: object) -> list[str]:
     names = sorted({loop.name for loop in walk(node) if isinstance(loop, Loop)})
     return [f"integer :: {', '.join(names)}"] if names else []
-
-
-def batch_source(programs: Sequence[Program]) -> str:
-    """The main program reads a program's number, its tape's length, and its tape."""
-    main = ["program main", "use support",
-            *(f"use {p.name}, only: run_{p.name}" for p in programs),
-            "integer :: number, length", "read *, number, length",
-            "allocate (character(length) :: tape)", "read '(a)', tape",
-            *(f"if (number == {i}) call start(run_{p.name})" for i, p in enumerate(programs)),
-            "end program"]
-    return join_lines([line for program in programs for line in program.module()] + main)
-
-
-def batch_input(number: int, program: Program) -> str:
-    tape = program.tape()
-    return f"{number} {len(tape)}\n{tape}\n"

@@ -1,0 +1,1 @@
+"""A differential tester for DO nests. docs/testing.md describes it."""

@@ -1,0 +1,26 @@
+"""Compare a Fortran compiler with a reference on generated DO and DO CONCURRENT nests.
+
+Each seed gives one nest, with the variables that it works on.
+Failures are shrunk, and kept as programs that check themselves.
+"""
+
+import sys
+
+from ..difftest.features import feature_at
+from ..difftest.tape import SUPPORT, batch_input, batch_source
+from ..fuzzing.campaign import main
+from ..fuzzing.tester import Tester
+from .features import FEATURES
+from .nests import generate
+from .shrink import simplifications
+
+DEFAULT_FLAGS = ["-O2", "-O2 -fspruce-array-plan=reordered", "-O3 -march=native",
+                 "-O1 -fspruce-array-plan=reordered", "-O3",
+                 "-O3 -march=native -fspruce-array-plan=reordered", "-O0"]
+
+if __name__ == "__main__":
+    sys.exit(main(Tester(
+        name="looptest", description=__doc__, features=list(FEATURES), generate=generate,
+        simplifications=simplifications, default_flags=DEFAULT_FLAGS, cases_a_batch=25,
+        support=[SUPPORT], feature_at=feature_at, batch_source=batch_source,
+        batch_input=batch_input)))

@@ -1,0 +1,29 @@
+"""What a case concentrates on. A feature changes the odds of choices, named where they are made."""
+
+from __future__ import annotations
+
+# Anything exotic can make a compiler give up on a nest, which would hide the feature's own faults.
+PLAIN = {"plain statement": 8, "plain subscript": 6, "plain storage": 4, "imperfect": 0.3,
+         "triangle": 0.3, "concurrent": 0.1}
+
+FEATURES: dict[str, dict[str, float]] = {
+    "interchange": PLAIN | {"row order": 20, "one loop": 0, "imperfect": 0, "triangle": 0,
+                            "independent": 0.3, "plain statement": 30, "empty": 0.3},
+    "distances": PLAIN | {"independent": 0, "row order": 0.4, "one loop": 3},
+    "independent": PLAIN | {"independent": 50, "plain storage": 1, "plain statement": 2},
+    "ranges": PLAIN | {"step": 5, "empty": 4, "triangle": 3, "index variable": 5, "new bound": 100,
+                       "independent": 2},
+    "coupled": PLAIN | {"coupled": 20, "linearized": 5, "transposed": 15, "offset": 15},
+    "invariants": PLAIN | {"invariant": 25, "lower rank": 6},
+    "indirect": PLAIN | {"index array": 20, "derived": 70, "counter": 100},
+    "scalars": PLAIN | {"scalar": 50, "independent": 3, "scalar alias": 2},
+    "branches": PLAIN | {"if": 50, "jump": 120, "scalar": 3, "independent": 2},
+    "imperfect": PLAIN | {"imperfect": 20, "one loop": 0, "section": 50, "scalar": 4},
+    "calls": PLAIN | {"call": 40, "index variable": 5, "module": 5, "independent": 2},
+    "aliases": PLAIN | {"plain storage": 0.1, "alias": 20, "pointing": 40, "scalar alias": 6,
+                        "independent": 5},
+    "equivalence": PLAIN | {"equivalence": 400, "scalar alias": 6, "independent": 5},
+    "concurrent": {"concurrent": 1000, "scalar": 2, "scratch": 3},
+    # Only this feature has locality specifiers, so that older compilers can run the others.
+    "locality": {"concurrent": 1000, "scalar": 6, "scratch": 6, "locality": 1},
+}
