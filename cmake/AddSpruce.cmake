@@ -31,16 +31,26 @@ target_precompile_headers(SprucePrecompiled PRIVATE
   <flang/Optimizer/Builder/FIRBuilder.h>
   <flang/Optimizer/Builder/HLFIRTools.h>
   <flang/Optimizer/HLFIR/HLFIROps.h>
+  <mlir/Dialect/ControlFlow/IR/ControlFlow.h>
+  <mlir/Dialect/Math/IR/Math.h>
   <mlir/Dialect/OpenMP/OpenMPDialect.h>
+  <mlir/Dialect/SCF/IR/SCF.h>
   <mlir/IR/IRMapping.h>
+  <mlir/IR/Matchers.h>
   <mlir/Pass/Pass.h>)
 
 add_custom_target(SprucePassHeaders)
 
-# add_spruce_library(<name> [INTERNAL] SOURCES <file>... LINK <library>...)
-function(add_spruce_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "INTERNAL" "" "SOURCES;LINK")
-  add_library(${name} STATIC ${ARG_SOURCES})
+# add_spruce_library(<name> [INTERNAL] [FOLDER <folder>] LINK <library>...)
+# Builds Spruce<name> from all that is under the folder, by default <name>.
+function(add_spruce_library folder)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "INTERNAL" "FOLDER" "LINK")
+  set(name Spruce${folder})
+  if(ARG_FOLDER)
+    set(folder ${ARG_FOLDER})
+  endif()
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC SpruceFlags ${ARG_LINK})
   target_precompile_headers(${name} REUSE_FROM SprucePrecompiled)
   add_dependencies(${name} SprucePassHeaders)
@@ -49,19 +59,20 @@ function(add_spruce_library name)
   endif()
 endfunction()
 
-# Generates <group>/Passes.h.inc and the group's reference page, Passes.md,
-# from <group>/Passes.td.
+# Generates <group>/Passes.h and the group's reference page, Passes.md, from
+# <group>/Passes.td.
 function(add_spruce_passes group)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/${group}/Passes.td)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${group})
   set(tablegen ${LLVM_TOOLS_BINARY_DIR}/mlir-tblgen ${source}
-      -I ${LLVM_INCLUDE_DIR} --write-if-changed)
-  file(MAKE_DIRECTORY ${folder})
+      -I ${LLVM_INCLUDE_DIR} -I ${PROJECT_SOURCE_DIR}/include --write-if-changed)
+  string(TOUPPER ${group} guard)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/Passes.h.in ${folder}/Passes.h @ONLY)
   add_custom_command(
     OUTPUT ${folder}/Passes.h.inc ${folder}/Passes.md
     COMMAND ${tablegen} -gen-pass-decls -name ${group} -o ${folder}/Passes.h.inc
     COMMAND ${tablegen} -gen-pass-doc -o ${folder}/Passes.md
-    DEPENDS ${source}
+    DEPENDS ${source} Dialect/SprucePass.td
     VERBATIM)
   add_custom_target(Spruce${group}PassHeader DEPENDS ${folder}/Passes.h.inc)
   add_dependencies(SprucePassHeaders Spruce${group}PassHeader)
@@ -77,7 +88,7 @@ function(add_spruce_dialect)
   foreach(file generator IN ZIP_LISTS files generators)
     add_custom_command(
       OUTPUT ${folder}/${file}.inc
-      COMMAND ${LLVM_TOOLS_BINARY_DIR}/mlir-tblgen ${source} -gen-${generator}
+      COMMAND ${LLVM_TOOLS_BINARY_DIR}/mlir-tblgen ${source} -gen-${generator} -dialect=spruce
               -I ${LLVM_INCLUDE_DIR} --write-if-changed -o ${folder}/${file}.inc
       DEPENDS ${source}
       VERBATIM)

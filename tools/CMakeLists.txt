@@ -7,9 +7,7 @@ target_link_libraries(spruce-opt PRIVATE
   SpruceABI
   SpruceOpenMP
   SpruceChecks
-  SpruceMemory
-  SpruceRecords
-  SpruceRepairs
+  SprucePhases
   SpruceTransforms
   FIRCodeGen
   FIROpenACCSupport

@@ -4,15 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#define GEN_PASS_DEF_APPLYTARGET
 #include "flang/Optimizer/Dialect/Support/FIRContext.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "spruce/ABI/Passes.h"
 #include "spruce/ABI/Target.h"
-
-namespace spruce {
-#define GEN_PASS_DEF_APPLYTARGET
-#include "spruce/ABI/Passes.h.inc"
-} // namespace spruce
 
 using namespace mlir;
 

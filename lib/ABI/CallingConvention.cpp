@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#define GEN_PASS_DEF_CALLINGCONVENTION
 #include "Marshal.h"
 #include "Sites.h"
 #include "flang/Optimizer/Dialect/FIRDialect.h"
@@ -12,11 +13,6 @@
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "spruce/ABI/Passes.h"
 #include "llvm/IR/DataLayout.h"
-
-namespace spruce {
-#define GEN_PASS_DEF_CALLINGCONVENTION
-#include "spruce/ABI/Passes.h.inc"
-} // namespace spruce
 
 using namespace mlir;
 using namespace spruce::abi;

@@ -9,15 +9,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#define GEN_PASS_DEF_RESULTBUFFERS
 #include "Sites.h"
 #include "flang/Optimizer/Dialect/FIRDialect.h"
 #include "flang/Optimizer/Dialect/FIROps.h"
 #include "spruce/ABI/Passes.h"
-
-namespace spruce {
-#define GEN_PASS_DEF_RESULTBUFFERS
-#include "spruce/ABI/Passes.h.inc"
-} // namespace spruce
 
 using namespace mlir;
 using namespace spruce::abi;

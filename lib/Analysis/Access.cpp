@@ -6,12 +6,11 @@
 
 #include "spruce/Analysis/Access.h"
 #include "flang/Optimizer/Support/InternalNames.h"
+#include "spruce/Flang/Conventions/Names.h"
 
 using namespace spruce;
 
-bool Root::isUserVariable() const {
-  return name && name.strref().starts_with("_Q");
-}
+bool Root::isUserVariable() const { return name && flang::isMangled(name); }
 
 unsigned Access::getVariation() const {
   unsigned varies = 0;
@@ -20,6 +19,11 @@ unsigned Access::getVariation() const {
       varies |= subscript.position ? subscript.position->getVariation()
                                    : variesFreely;
   return varies;
+}
+
+void Access::forgetSubscripts() {
+  for (PathStep &step : path)
+    llvm::fill(step.subscripts, Subscript());
 }
 
 bool Access::hasSamePlaceAs(const Access &other) const {
@@ -32,7 +36,7 @@ std::string Access::describe() const {
     return "what a called procedure can reach";
   if (!root.isUserVariable())
     return "an operand";
-  return "'" + fir::NameUniquer::deconstruct(root.name).second.name + "'";
+  return "'" + flang::getSourceName(root.name) + "'";
 }
 
 /// The half of `mayShareStorage` that asks what `a` can stand for.

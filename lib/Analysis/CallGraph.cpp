@@ -1,5 +1,4 @@
-//===- CallGraph.cpp - Who calls whom
-//---------------------------------------===//
+//===- CallGraph.cpp - Who calls whom -------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -10,6 +9,9 @@
 #include "flang/Optimizer/Support/InternalNames.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "spruce/Analysis/Values.h"
+#include "spruce/Dialect/SpruceOps.h"
+#include "spruce/Flang/Conventions/Names.h"
+#include "spruce/Flang/Conventions/RuntimeCall.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -57,13 +59,12 @@ void CallGraph::addSpecialProcedures(Type type, Operation *user,
   fir::RecordType record = getRecord(type);
   if (!record || !visited.insert(record).second)
     return;
-  std::string table = fir::NameUniquer::getTypeDescriptorName(record.getName());
-  if (size_t tag = table.find(".dt."); tag != std::string::npos)
-    if (Operation *global = symbols.lookup(table.replace(tag, 4, ".s.")))
-      global->walk([&](fir::AddrOfOp address) {
-        found.push_back(
-            {symbols.lookup(address.getSymbol().getRootReference()), user});
-      });
+  if (Operation *global =
+          symbols.lookup(flang::getSpecialProceduresName(record)))
+    global->walk([&](fir::AddrOfOp address) {
+      found.push_back(
+          {symbols.lookup(address.getSymbol().getRootReference()), user});
+    });
   for (auto &[name, component] : record.getTypeList())
     if (!fir::isPointerType(component))
       addSpecialProcedures(component, user, visited, found);
@@ -77,16 +78,15 @@ static bool mayFinalize(Operation *op) {
   if (name == "__spruce_assign" || name == "__spruce_destroy" ||
       name == "__spruce_deallocate" || name == "__spruce_move_allocation")
     return true;
-  return name.starts_with("_FortranA") &&
-         (name.contains("Destroy") || name.contains("Deallocate") ||
-          name.contains("Finalize") || name.contains("Assign"));
+  return flang::RuntimeCall(op).has(flang::Finalizes);
 }
 
 /// Going through the attributes of every operation would be slow.
 static bool mayNameSymbols(Operation *op) {
   return isa<fir::DoConcurrentLoopOp, fir::DTEntryOp>(op) ||
          (!isa_and_nonnull<fir::FIROpsDialect, hlfir::hlfirDialect,
-                           arith::ArithDialect>(op->getDialect()) &&
+                           arith::ArithDialect, SpruceDialect>(
+              op->getDialect()) &&
           !isa<omp::MapInfoOp>(op));
 }
 
@@ -95,7 +95,7 @@ const CallGraph::References &CallGraph::getReferences(Operation *code) {
   References &found = entry->second;
   // A type's tables name all its bindings, called or not.
   if (auto global = dyn_cast<fir::GlobalOp>(code);
-      !isNew || (global && global.getSymName().contains('.')))
+      !isNew || (global && flang::isTypeTable(global.getSymName())))
     return found;
 
   DenseSet<Type> finalized;

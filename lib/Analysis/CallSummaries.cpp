@@ -15,20 +15,20 @@
 #include "spruce/Analysis/CallGraph.h"
 #include "spruce/Analysis/ModuleFacts.h"
 #include "spruce/Analysis/Values.h"
+#include "spruce/Analysis/Walks.h"
+#include "spruce/Flang/Conventions/RuntimeCall.h"
+#include "spruce/Tuning/Tuning.h"
 #include "llvm/ADT/SCCIterator.h"
 
 using namespace mlir;
 using namespace spruce;
-
-/// Keeps the summaries' total size linear in the size of the file.
-static constexpr size_t maxNamedGlobals = 64;
 
 bool CallSummary::Reach::include(const Reach &other) {
   if (everything)
     return false;
   bool grew = globals.set_union(other.globals) || (other.pointees && !pointees);
   pointees |= other.pointees;
-  everything = other.everything || globals.size() > maxNamedGlobals;
+  everything = other.everything || globals.size() > tuning::maxNamedGlobals;
   return grew || everything;
 }
 
@@ -86,10 +86,6 @@ static bool isPure(fir::FortranProcedureFlagsEnumAttr flags) {
 static bool isPure(func::FuncOp procedure) {
   return fir::hasProcedureAttr<fir::FortranProcedureFlagsEnum::pure>(
       procedure.getOperation());
-}
-
-static bool isConstruct(Operation *op) {
-  return isa_and_nonnull<omp::OpenMPDialect>(op->getDialect());
 }
 
 bool spruce::synchronizes(Operation *op) {
@@ -155,9 +151,8 @@ const CallSummary *ModuleFacts::getSummaryOfInterface(fir::CallOp call) const {
   if (callsRuntime(call)) {
     if (llvm::none_of(call.getArgs(), mayLeadToUserCode))
       return &unseen.nothing;
-    // The OPERATION of REDUCE is a pure function.
-    return name.starts_with("_FortranAReduce") ? &unseen.pureFunction
-                                               : &unseen.anything;
+    return flang::RuntimeCall(call).has(flang::CallsPure) ? &unseen.pureFunction
+                                                          : &unseen.anything;
   }
   if (name.starts_with("omp_get_") && call.getArgs().empty())
     return name.starts_with("omp_get_wti") ? &unseen.nothing : &unseen.inquiry;
@@ -323,31 +318,17 @@ const CallSummary &ModuleFacts::getSummary(fir::CallOp call) const {
   return summary ? *summary : getSummary(getCallee(call));
 }
 
-/// Whether `name` is the runtime's entry for an intrinsic function, whose
-/// result is a value or goes to a descriptor that is passed by reference.
-static bool isIntrinsicFunction(StringRef name) {
-  static constexpr StringLiteral stems[] = {"Adjust",  "CharacterCompare",
-                                            "Cshift",  "Eoshift",
-                                            "Findloc", "IAll",
-                                            "IAny",    "IParity",
-                                            "Index",   "IsContiguous",
-                                            "Lbound",  "LenTrim",
-                                            "Norm2",   "Pack",
-                                            "Parity",  "Reduce",
-                                            "Repeat",  "Reshape",
-                                            "Scan",    "Size",
-                                            "Spread",  "Transfer",
-                                            "Trim",    "Unpack",
-                                            "Verify"};
-  return name.consume_front("_FortranA") &&
-         llvm::any_of(stems,
-                      [&](StringRef stem) { return name.starts_with(stem); });
+bool ModuleFacts::isPureCall(fir::CallOp call) const {
+  return isPure(call.getProcedureAttrsAttr()) ||
+         (callsRuntime(call) && call.getNumOperands() != 0 &&
+          call.getNumResults() == 1 &&
+          llvm::all_of(call.getOperandTypes(), fir::isa_trivial));
 }
 
 bool ModuleFacts::onlyReads(fir::CallOp call, unsigned number) const {
   if (callsRuntime(call))
     return isa<fir::BaseBoxType>(call.getOperand(number).getType()) &&
-           isIntrinsicFunction(getCallee(call).getName());
+           flang::RuntimeCall(call).has(flang::OnlyReads);
   if (!isPure(call.getProcedureAttrsAttr()))
     return false;
   // A pure function changes no argument but a character result.

@@ -9,6 +9,7 @@
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Analysis/Values.h"
+#include "spruce/Flang/Conventions/Names.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -22,14 +23,6 @@ static unsigned getRank(Type type) {
 
 static bool isIntrinsic(Type type) {
   return fir::isa_trivial(type) || fir::isa_char(type);
-}
-
-StringAttr spruce::getGlobalName(Value address) {
-  while (isa_and_nonnull<hlfir::DeclareOp, fir::ConvertOp, fir::CoordinateOp,
-                         omp::ThreadprivateOp>(address.getDefiningOp()))
-    address = address.getDefiningOp()->getOperand(0);
-  auto named = address.getDefiningOp<fir::AddrOfOp>();
-  return named ? named.getSymbol().getRootReference() : nullptr;
 }
 
 /// Every array on a path has an Element step, even if it is used whole, so that
@@ -348,7 +341,7 @@ MemoryAnalysis::Designator MemoryAnalysis::computeTrace(Value address) {
     fir::GlobalOp definition = facts.getGlobal(name);
     root.isConstant = definition && definition.getConstant();
     // The members of a COMMON block speak for themselves.
-    root.isTarget = name.strref().starts_with("_Q") && facts.isTarget(name);
+    root.isTarget = flang::isMangled(name) && facts.isTarget(name);
     return {{root}};
   }
   if (auto declare = dyn_cast<hlfir::DeclareOp>(op))

@@ -9,6 +9,7 @@
 #include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Analysis/Values.h"
 #include "spruce/Dialect/SpruceOps.h"
+#include "spruce/Flang/Conventions/RuntimeCall.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -58,12 +59,14 @@ static bool isAddress(Type type) {
 /// Whether a runtime call can touch memory beyond the arguments that it is
 /// given: what an earlier call was given, or what a derived type leads to.
 static bool runtimeReachesFurther(fir::CallOp call) {
-  StringRef name = call.getCalleeAttr().getLeafReference();
-  if (name.starts_with("_FortranAio") || name.contains("ArrayConstructor") ||
-      name.contains("Stack") || name.contains("Pointer"))
+  flang::RuntimeCall routine(call);
+  if (routine.has(flang::ReachesFurther))
     return true;
-  return llvm::any_of(call.getArgs(), [](Value argument) {
+  return llvm::any_of(call.getArgs(), [&](Value argument) {
     Type type = stripConversions(argument).getType();
+    if (routine.has(flang::Unlisted) &&
+        isa<fir::BaseBoxType>(fir::unwrapRefType(type)))
+      return true;
     return fir::isPointerType(type) || fir::isPolymorphicType(type) ||
            isa<fir::RecordType>(fir::getFortranElementType(type));
   });
@@ -195,12 +198,14 @@ void MemoryAnalysis::addAccesses(Operation *op, SmallVectorImpl<Access> &list) {
     // It frees the copy, which counts as a view of the original.
     auto copyIn = copy.getWasCopied().getDefiningOp<hlfir::CopyInOp>();
     copyIn ? void(add(copyIn.getVar(), true)) : addAnything(list, op);
-  } else if (isa<YieldOp>(op) &&
-             op->getParentRegion() ==
-                 &cast<SweepOp>(op->getParentOp()).getAddress()) {
+  } else if (auto sweep = dyn_cast_or_null<SweepOp>(op->getParentOp());
+             sweep && op == sweep.getAddress().front().getTerminator()) {
     add(op->getOperand(0), true);
+  } else if (auto reduce = dyn_cast<ReduceOp>(op)) {
+    if (reduce.getInto())
+      add(reduce.getInto(), true);
   } else if (isa<hlfir::ApplyOp, hlfir::YieldElementOp, hlfir::AssociateOp,
-                 hlfir::AsExprOp, hlfir::YieldOp, YieldOp>(op)) {
+                 hlfir::AsExprOp, hlfir::YieldOp, YieldOp, IntrinsicOp>(op)) {
     readOperands();
   } else if (op->getNumRegions() != 0 &&
              !isa<fir::FIROpsDialect, hlfir::hlfirDialect, SpruceDialect>(

@@ -7,7 +7,7 @@
 #include "spruce/Analysis/LoopVariation.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "spruce/Analysis/Values.h"
-#include "spruce/Dialect/SpruceOps.h"
+#include "spruce/Analysis/Walks.h"
 #include "llvm/ADT/SmallBitVector.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
@@ -41,6 +41,8 @@ LoopVariation::LoopVariation(Operation *loop, MemoryAnalysis &analysis,
     : loop(loop), analysis(analysis), placement(placement) {
   if (auto plain = dyn_cast<fir::DoLoopOp>(loop))
     indices.push_back(plain.getInductionVar());
+  else if (auto nest = dyn_cast<NestOp>(loop))
+    llvm::append_range(indices, nest.getIndices());
   else if (auto concurrent = dyn_cast<fir::DoConcurrentLoopOp>(loop))
     llvm::append_range(indices, concurrent.getInductionVars());
   else
@@ -68,13 +70,8 @@ ArrayRef<Access> LoopVariation::getWrites() {
 }
 
 static bool mayEndProgram(Operation &op) {
-  return op
-      .walk([](Operation *inner) {
-        return isa<CallOpInterface, fir::DispatchOp, CheckOp>(inner)
-                   ? WalkResult::interrupt()
-                   : WalkResult::advance();
-      })
-      .wasInterrupted();
+  return isa<CallOpInterface, fir::DispatchOp, CheckOp>(op) ||
+         holds<CallOpInterface, fir::DispatchOp, CheckOp>(&op);
 }
 
 bool LoopVariation::canRunAhead(Operation *op) {
@@ -91,14 +88,6 @@ bool LoopVariation::canRunAhead(Operation *op) {
   return !*firstExit || op->isBeforeInBlock(*firstExit);
 }
 
-/// The scalar variable that `op` assigns, if it does.
-static Value getAssignedScalar(Operation *op) {
-  return isa<fir::StoreOp, hlfir::AssignOp>(op) &&
-                 fir::isa_trivial(op->getOperand(0).getType())
-             ? op->getOperand(1)
-             : nullptr;
-}
-
 Operation *LoopVariation::findLastAssignment(fir::LoadOp load) {
   Operation *last = nullptr;
   for (const Access &write : getWrites())
@@ -110,8 +99,8 @@ Operation *LoopVariation::findLastAssignment(fir::LoadOp load) {
   return last;
 }
 
-/// Lowering carries a DO variable beside the index. Each trip stores it first,
-/// and in the end adds the step to what the variable holds.
+/// A loop carries its DO variable beside the index, and adds the step to it at
+/// the end of each trip.
 bool LoopVariation::isDoVariable(Value value) {
   auto plain = dyn_cast<fir::DoLoopOp>(loop);
   if (!plain || plain.getNumIterOperands() != 1 ||
@@ -258,16 +247,6 @@ Variation LoopVariation::get(const LinearForm &form) {
   return sum;
 }
 
-/// A linear value takes equal values only at equal indices, unless it wraps. A
-/// kind that programs count on to wrap is no proof.
-static bool isWide(const LinearForm &form) {
-  return llvm::all_of(form.getTerms(), [](const LinearForm::Term &term) {
-    Value value = term.first->value;
-    return !value || !value.getType().isInteger() ||
-           value.getType().getIntOrFloatBitWidth() >= 32;
-  });
-}
-
 /// Whether two values are computed alike, and so are equal within one trip.
 bool LoopVariation::areEqual(Value a, Value b) {
   if (a == b)
@@ -288,53 +267,11 @@ bool LoopVariation::areEqual(Value a, Value b) {
              nullptr, OperationEquivalence::IgnoreLocations);
 }
 
-/// `a` less `b` within one trip, if that is a constant.
-std::optional<int64_t> LoopVariation::getDifference(const LinearForm &a,
-                                                    const LinearForm &b) {
-  auto isSameTerm = [&](const LinearForm::Term &x, const LinearForm::Term &y) {
-    const Symbol &left = *x.first, &right = *y.first;
-    return x.second == y.second && left.kind == right.kind &&
-           left.dimension == right.dimension &&
-           areEqual(left.value, right.value) &&
-           llvm::equal(left.operands, right.operands,
-                       [&](const LinearForm &p, const LinearForm &q) {
-                         return getDifference(p, q) == 0;
-                       });
-  };
-  if (!std::is_permutation(a.getTerms().begin(), a.getTerms().end(),
-                           b.getTerms().begin(), b.getTerms().end(),
-                           isSameTerm))
-    return std::nullopt;
-  return a.getConstantTerm() - b.getConstantTerm();
-}
-
-bool LoopVariation::meetOnlyInOneTrip(const Access &a, const Access &b) {
-  // Pointers that differ from trip to trip may still share their targets.
-  if (!a.root.view || !b.root.view || !areEqual(a.root.view, b.root.view) ||
-      !get(a.root.view).isInvariant())
-    return false;
-  // The indices that must be equal for the accesses to meet.
-  llvm::SmallBitVector isFixed(indices.size());
-  for (auto [left, right] : llvm::zip(a.path, b.path)) {
-    if (left.kind != right.kind || left.selector != right.selector ||
-        left.subscripts.size() != right.subscripts.size())
-      break;
-    for (auto [x, y] : llvm::zip(left.subscripts, right.subscripts)) {
-      if (!x.position || !y.position || !isWide(*x.position))
-        continue;
-      Variation variation = get(*x.position);
-      auto moving = llvm::filter_to_vector(
-          llvm::seq<unsigned>(indices.size()),
-          [&](unsigned index) { return variation.movesWith(index); });
-      if (!variation.isLinear || moving.size() != 1)
-        continue;
-      std::optional<int64_t> slope = variation.slopes[moving.front()];
-      std::optional<int64_t> gap = getDifference(*x.position, *y.position);
-      if (slope && gap && *gap % *slope != 0)
-        return true;
-      if (slope && gap == 0)
-        isFixed.set(moving.front());
-    }
-  }
-  return isFixed.all();
+Value LoopVariation::getRepresentative(Value value) {
+  if (!isInside(value))
+    return value;
+  for (Value known : representatives)
+    if (areEqual(known, value))
+      return known;
+  return representatives.emplace_back(value);
 }

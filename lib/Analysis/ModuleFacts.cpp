@@ -9,6 +9,7 @@
 #include "flang/Optimizer/Support/InternalNames.h"
 #include "spruce/Analysis/OwnedParts.h"
 #include "spruce/Analysis/Values.h"
+#include "spruce/Flang/Conventions/Names.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -62,7 +63,7 @@ static hlfir::DeclareOp getSharedResult(hlfir::DeclareOp declare) {
 void ModuleFacts::noteVariables() {
   // A COMMON block does not say which of its members are targets.
   for (auto global : module.getOps<fir::GlobalOp>())
-    if (global.getTarget() || !global.getSymName().starts_with("_Q"))
+    if (global.getTarget() || !flang::isMangled(global.getSymName()))
       targets.insert(global.getSymNameAttr());
   module.walk([&](hlfir::DeclareOp declare) {
     // Lowering drops TARGET from the definition of an initialized variable.
@@ -94,18 +95,6 @@ fir::GlobalOp ModuleFacts::getGlobal(StringAttr name) const {
   return dyn_cast_or_null<fir::GlobalOp>(symbols.lookup(name));
 }
 
-/// Reads one flag from the table that Flang writes for the runtime.
-static bool hasTypeFlag(fir::GlobalOp table, StringRef flag) {
-  if (!table || table.getRegion().empty())
-    return false;
-  for (auto insert : table.getRegion().getOps<fir::InsertValueOp>()) {
-    auto field = dyn_cast<StringAttr>(insert.getCoor()[0]);
-    if (field && field == flag)
-      return fir::getIntIfConstant(insert.getVal()) == 1;
-  }
-  return false;
-}
-
 fir::GlobalOp ModuleFacts::getTypeTable(fir::RecordType type) const {
   return getGlobal(
       StringAttr::get(type.getContext(),
@@ -128,8 +117,9 @@ bool ModuleFacts::isSimple(Type type, bool asAssigned) const {
   fir::GlobalOp table = getTypeTable(record);
   bool lacksProcedures =
       fir::isa_builtin_cptr_type(type) ||
-      (hasTypeFlag(table, "nofinalizationneeded") &&
-       (!asAssigned || hasTypeFlag(table, "nodefinedassignment")));
+      (hasTypeFlag(table, flang::TypeFlag::NoFinalization) &&
+       (!asAssigned ||
+        hasTypeFlag(table, flang::TypeFlag::NoDefinedAssignment)));
   bool answer = record.getNumLenParams() == 0 && lacksProcedures &&
                 llvm::all_of(getOwnedParts(type), isSimplePart);
   return simple[asAssigned][type] = answer;
@@ -145,7 +135,8 @@ bool ModuleFacts::needsNoFinalization(Type type) const {
 
 bool ModuleFacts::needsInitialization(Type type) const {
   auto record = dyn_cast<fir::RecordType>(type);
-  return record && !hasTypeFlag(getTypeTable(record), "noinitializationneeded");
+  return record &&
+         !hasTypeFlag(getTypeTable(record), flang::TypeFlag::NoInitialization);
 }
 
 bool ModuleFacts::isPlain(Type type) const {

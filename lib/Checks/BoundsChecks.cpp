@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Checker.h"
+#include "Checks.h"
 
 using namespace mlir;
 using namespace spruce;

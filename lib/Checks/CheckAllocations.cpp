@@ -4,17 +4,14 @@
 //
 //===----------------------------------------------------------------------===//
 
+#define GEN_PASS_DEF_CHECKALLOCATIONS
 #include "Reporter.h"
 #include "flang/Optimizer/Builder/Runtime/Inquiry.h"
 #include "flang/Optimizer/Support/InternalNames.h"
 #include "spruce/Checks/Passes.h"
-#include "spruce/Emit/RuntimeIntrinsic.h"
-#include "spruce/Emit/Sizes.h"
-
-namespace spruce {
-#define GEN_PASS_DEF_CHECKALLOCATIONS
-#include "spruce/Checks/Passes.h.inc"
-} // namespace spruce
+#include "spruce/Flang/Conventions/Names.h"
+#include "spruce/Flang/Conventions/RuntimeCall.h"
+#include "spruce/Support/Sizes.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -22,10 +19,10 @@ using namespace spruce;
 static std::string describe(Operation *allocation) {
   auto attribute = allocation->getAttrOfType<StringAttr>("uniq_name");
   StringRef name = attribute ? attribute.strref() : "";
-  if (!name.starts_with("_Q"))
-    return name.ends_with(".alloc") ? "a variable" : "a temporary";
-  name.consume_back(".alloc");
-  return "'" + fir::NameUniquer::deconstruct(name).second.name + "'";
+  std::optional<StringRef> allocated = flang::getAllocatedVariable(name);
+  if (!flang::isMangled(name))
+    return allocated ? "a variable" : "a temporary";
+  return "'" + flang::getSourceName(allocated.value_or(name)) + "'";
 }
 
 static void checkResult(Operation *allocation, Reporter &reporter) {
@@ -39,21 +36,21 @@ static void checkResult(Operation *allocation, Reporter &reporter) {
                   describe(allocation), {allocation->getResult(0), bytes});
 }
 
-static void checkAllocate(fir::CallOp call, unsigned hasStat,
-                          Reporter &reporter) {
+static void checkAllocate(flang::RuntimeCall routine, Reporter &reporter) {
+  fir::CallOp call = routine.call;
   CodeBuilder builder(call);
-  Value descriptor = call.getArgs().front();
+  Value descriptor = routine["object"];
   Operation *variable = stripConversions(descriptor).getDefiningOp();
   std::string name = isa_and_nonnull<fir::DeclareOp>(variable)
                          ? describe(variable)
                          : "a variable";
-  bool stops = fir::getIntIfConstant(call.getArgs()[hasStat]) == 0;
+  bool stops = fir::getIntIfConstant(routine["stat"]) == 0;
   reporter.call(builder, "__spruce_check_size", builder.loc, name,
                 {descriptor, builder.index(!stops)});
   if (!stops)
     return;
   // Without STAT= the runtime would stop too, but not give the size.
-  call.getArgsMutable()[hasStat].assign(builder.boolean(true));
+  routine.find("stat")->set(builder.boolean(true));
   builder.setInsertionPointAfter(call);
   reporter.call(builder, "__spruce_check_status", builder.loc, name,
                 {descriptor, call.getResult(0)});
@@ -61,34 +58,30 @@ static void checkAllocate(fir::CallOp call, unsigned hasStat,
 
 /// The runtime multiplies a length by the size of a character. No memory holds
 /// a string of this limit, and the product does not overflow.
-static void limitLength(fir::CallOp call) {
-  CodeBuilder builder(call);
-  OpOperand &length = call.getArgsMutable()[1];
+static void limitLength(OpOperand &length) {
+  CodeBuilder builder(length.getOwner());
   length.set(builder.min(length.get(), builder.createIntegerConstant(
                                            builder.loc, length.get().getType(),
                                            int64_t(1) << 60)));
 }
 
 static void checkCall(fir::CallOp call, Reporter &reporter) {
-  StringRef name = getRuntimeName(call);
+  flang::RuntimeCall routine(call);
   StringRef callee =
       call.getCallee() ? call.getCalleeAttr().getLeafReference().strref() : "";
-  if (name == "PointerAllocate") {
-    checkAllocate(call, 1, reporter);
-  } else if (name == "AllocatableAllocate" || name == "PointerAllocateSource" ||
-             name == "AllocatableAllocateSource") {
-    checkAllocate(call, 2, reporter);
-  } else if (name == "AllocatableInitCharacterForAllocate" ||
-             name == "PointerNullifyCharacter") {
-    limitLength(call);
-  } else if (name == "Spread") {
+  if (routine.is(flang::Role::Allocate) ||
+      routine.is(flang::Role::AllocateSource)) {
+    checkAllocate(routine, reporter);
+  } else if (routine.is(flang::Role::SetLength)) {
+    limitLength(*routine.find("length"));
+  } else if (routine.computes("spread")) {
     CodeBuilder builder(call);
     reporter.call(builder, "__spruce_check_copies", builder.loc, "a temporary",
-                  {call.getArgs()[1], call.getArgs()[3]});
-  } else if (name == "CopyInAssign") {
-    // The runtime does not look at the address that it gets.
+                  {routine["source"], routine["ncopies"]});
+  } else if (routine.is(flang::Role::CopyIn)) {
+    // The runtime does not test whether its own allocation succeeded.
     CodeBuilder builder(call);
-    Value box = call.getArgs()[1];
+    Value box = routine["source"];
     Value elements =
         builder.toIndex(fir::runtime::genSize(builder, builder.loc, box));
     Value each = builder.make<fir::BoxEleSizeOp>(builder.getIndexType(), box);

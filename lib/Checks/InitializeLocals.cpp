@@ -9,15 +9,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+#define GEN_PASS_DEF_INITIALIZELOCALS
 #include "flang/Optimizer/Builder/Complex.h"
 #include "flang/Optimizer/Support/InternalNames.h"
 #include "spruce/Checks/Passes.h"
-#include "spruce/Emit/CodeBuilder.h"
-
-namespace spruce {
-#define GEN_PASS_DEF_INITIALIZELOCALS
-#include "spruce/Checks/Passes.h.inc"
-} // namespace spruce
+#include "spruce/Flang/Conventions/Names.h"
+#include "spruce/Support/CodeBuilder.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -41,7 +38,7 @@ struct InitializeLocals : spruce::impl::InitializeLocalsBase<InitializeLocals> {
 bool InitializeLocals::isSet(Type type, bool isComponent) {
   type = fir::unwrapSequenceType(type);
   if (auto record = dyn_cast<fir::RecordType>(type))
-    return derived && !record.getName().starts_with("_QM__fortran_") &&
+    return derived && !flang::isBuiltinType(record) &&
            llvm::any_of(record.getTypeList(), [&](const auto &part) {
              return isSet(part.second, /*isComponent=*/true);
            });
@@ -151,7 +148,7 @@ void InitializeLocals::fill(CodeBuilder &builder, hlfir::Entity variable) {
     builder.make<hlfir::AssignOp>(makeValue(builder, type), variable);
     return;
   }
-  Values extents = variable.isArray() ? builder.extentsOf(variable) : Values();
+  Values extents = builder.extentsOf(variable);
   if (variable.isCharacter()) {
     extents.push_back(builder.lengthOf(variable));
     Type code = getCodeType(type);
@@ -163,7 +160,7 @@ void InitializeLocals::fill(CodeBuilder &builder, hlfir::Entity variable) {
             builder.product(extents), /*length=*/nullptr));
     return;
   }
-  builder.foldNest(extents, {}, [&](ValueRange at, ValueRange) {
+  builder.forEachElement(extents, [&](ValueRange at) {
     hlfir::Entity element = builder.elementOf(variable, at);
     for (const auto &[name, part] : cast<fir::RecordType>(type).getTypeList()) {
       if (!isSet(part, /*isComponent=*/true))
@@ -187,7 +184,6 @@ void InitializeLocals::fill(CodeBuilder &builder, hlfir::Entity variable) {
                        bounds, lengths)
                    .getResult()));
     }
-    return Values();
   });
 }
 
@@ -215,13 +211,6 @@ void InitializeLocals::setStatic(fir::GlobalOp global) {
   }
 }
 
-static bool isLocalVariable(StringRef name) {
-  auto [kind, parts] = fir::NameUniquer::deconstruct(name);
-  // The main program's variables have a procedure without a name.
-  return kind == fir::NameUniquer::NameKind::VARIABLE && !parts.procs.empty() &&
-         !fir::NameUniquer::isSpecialSymbol(parts.name);
-}
-
 void InitializeLocals::runOnOperation() {
   bool allAreZero = toNumber(integer) == 0 && toNumber(character) == 0 &&
                     StringRef(logical) != "true" &&
@@ -240,7 +229,7 @@ void InitializeLocals::runOnOperation() {
     if (!allocation ||
         allocation.getUniqNameAttr() != declare.getUniqNameAttr() ||
         allocation.getPinned() || declare.getDummyScope() ||
-        !isLocalVariable(declare.getUniqName()) ||
+        !flang::isLocalVariable(declare.getUniqName()) ||
         !isSet(allocation.getInType()))
       continue;
     CodeBuilder builder(declare);
@@ -252,8 +241,8 @@ void InitializeLocals::runOnOperation() {
     return;
   // Default initialization copies a whole record from a constant.
   for (auto global : getOperation().getOps<fir::GlobalOp>())
-    if (global.getSymName().contains(".DerivedInit") ||
-        (isLocalVariable(global.getSymName()) && !global.getConstant() &&
+    if (flang::isDefaultValue(global.getSymName()) ||
+        (flang::isLocalVariable(global.getSymName()) && !global.getConstant() &&
          !overlaid.contains(global.getSymNameAttr())))
       setStatic(global);
 }

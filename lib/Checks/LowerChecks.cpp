@@ -4,13 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#define GEN_PASS_DEF_LOWERCHECKS
 #include "Reporter.h"
 #include "spruce/Checks/Passes.h"
-
-namespace spruce {
-#define GEN_PASS_DEF_LOWERCHECKS
-#include "spruce/Checks/Passes.h.inc"
-} // namespace spruce
 
 using namespace mlir;
 using namespace spruce;

@@ -9,8 +9,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Checker.h"
-#include "spruce/Emit/RuntimeIntrinsic.h"
+#include "Checks.h"
+#include "spruce/Flang/Conventions/RuntimeCall.h"
+#include "spruce/Intrinsics/Intrinsic.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -47,9 +48,9 @@ static void requireStorage(Checker &builder, fir::LoadOp descriptor) {
 /// The operands whose data `op` uses.
 static Values getDataOperands(Operation *op, const ModuleFacts &facts) {
   if (auto call = dyn_cast<fir::CallOp>(op)) {
-    StringRef name = getRuntimeName(call);
-    if (name.starts_with("ioOutput") || name.starts_with("ioInput"))
-      return {call.getArgs()[1]};
+    flang::RuntimeCall routine(op);
+    if (routine.is(flang::Role::Output) || routine.is(flang::Role::Input))
+      return {routine["item"]};
     func::FuncOp callee = facts.getCallee(call);
     if (!callee || facts.callsRuntime(call))
       return {};
@@ -65,14 +66,13 @@ static Values getDataOperands(Operation *op, const ModuleFacts &facts) {
   }
   if (auto dispatch = dyn_cast<fir::DispatchOp>(op))
     return dispatch.getPassArgPos() ? Values{dispatch.getObject()} : Values{};
-  if (isa<hlfir::AssignOp, hlfir::ConcatOp, hlfir::CmpCharOp, hlfir::MatmulOp,
-          hlfir::DotProductOp>(op))
+  if (auto reference = dyn_cast<IntrinsicOp>(op))
+    return llvm::map_to_vector<4>(
+        getIntrinsic(reference).reads,
+        [&](StringRef keyword) { return reference.get(keyword); });
+  if (isa<hlfir::AssignOp, hlfir::ConcatOp, hlfir::CmpCharOp>(op))
     return op->getOperands();
-  if (isa<fir::LoadOp, hlfir::DesignateOp, hlfir::AsExprOp, hlfir::CharTrimOp,
-          hlfir::SumOp, hlfir::ProductOp, hlfir::MaxvalOp, hlfir::MinvalOp,
-          hlfir::MaxlocOp, hlfir::MinlocOp, hlfir::AllOp, hlfir::AnyOp,
-          hlfir::CountOp, hlfir::TransposeOp, hlfir::CShiftOp, hlfir::EOShiftOp,
-          hlfir::ReshapeOp>(op))
+  if (isa<fir::LoadOp, hlfir::DesignateOp, hlfir::AsExprOp>(op))
     return {op->getOperand(0)};
   return {};
 }

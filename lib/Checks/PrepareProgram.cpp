@@ -4,16 +4,14 @@
 //
 //===----------------------------------------------------------------------===//
 
+#define GEN_PASS_DEF_PREPAREPROGRAM
 #include "flang/Optimizer/Builder/Runtime/Exceptions.h"
 #include "flang/Optimizer/Dialect/Support/FIRContext.h"
 #include "flang/Runtime/magic-numbers.h"
 #include "spruce/Checks/Passes.h"
-#include "spruce/Emit/RuntimeIntrinsic.h"
-
-namespace spruce {
-#define GEN_PASS_DEF_PREPAREPROGRAM
-#include "spruce/Checks/Passes.h.inc"
-} // namespace spruce
+#include "spruce/Flang/Conventions/Names.h"
+#include "spruce/Flang/Conventions/RuntimeCall.h"
+#include "spruce/Support/CodeBuilder.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -51,11 +49,10 @@ struct PrepareProgram : spruce::impl::PrepareProgramBase<PrepareProgram> {
     for (auto call : collect<fir::CallOp>(getOperation())) {
       if (!call.getCallee())
         continue;
-      if (call.getCalleeAttr().getLeafReference() == "_QQmain") {
+      if (flang::isMainProgram(call.getCalleeAttr().getLeafReference())) {
         CodeBuilder builder(call);
         prepareStart(builder);
-      } else if (unreported &&
-                 getRuntimeName(call).starts_with("StopStatement")) {
+      } else if (unreported && flang::RuntimeCall(call).is(flang::Role::Stop)) {
         // The runtime reports whichever flags are set.
         CodeBuilder builder(call);
         fir::runtime::genFeclearexcept(builder, builder.loc,

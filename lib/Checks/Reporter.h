@@ -8,7 +8,7 @@
 #define SPRUCE_CHECKS_REPORTER_H
 
 #include "mlir/IR/SymbolTable.h"
-#include "spruce/Emit/CodeBuilder.h"
+#include "spruce/Support/CodeBuilder.h"
 
 namespace spruce {
 

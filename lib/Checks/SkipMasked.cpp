@@ -9,17 +9,14 @@
 //
 //===----------------------------------------------------------------------===//
 
+#define GEN_PASS_DEF_SKIPMASKED
 #include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Checks/Passes.h"
-#include "spruce/Emit/CodeBuilder.h"
-#include "spruce/Emit/Elementals.h"
-#include "spruce/Emit/Environment.h"
+#include "spruce/Intrinsics/Intrinsic.h"
+#include "spruce/Support/CodeBuilder.h"
+#include "spruce/Support/Elementals.h"
+#include "spruce/Support/Environment.h"
 #include "llvm/ADT/TypeSwitch.h"
-
-namespace spruce {
-#define GEN_PASS_DEF_SKIPMASKED
-#include "spruce/Checks/Passes.h.inc"
-} // namespace spruce
 
 using namespace mlir;
 using namespace spruce;
@@ -31,16 +28,9 @@ static bool canDelay(Operation *op, Operation *choice,
   if (op->getBlock() != choice->getBlock() || op->getNumResults() != 1 ||
       !fir::isa_trivial(op->getResult(0).getType()))
     return false;
-  if (auto call = dyn_cast<fir::CallOp>(op)) {
-    using Flags = fir::FortranProcedureFlagsEnum;
-    bool isPure = bitEnumContainsAny(
-        call.getProcedureAttrs().value_or(Flags::none), Flags::pure);
-    bool isMath = analysis.getFacts().callsRuntime(call) &&
-                  call.getNumOperands() != 0 &&
-                  llvm::all_of(call.getOperandTypes(), fir::isa_trivial);
-    return isMath || (isPure && analysis.canSink(op, choice));
-  }
-  if (isa<hlfir::ApplyOp>(op))
+  if (auto call = dyn_cast<fir::CallOp>(op))
+    return analysis.getFacts().isPureCall(call) && analysis.canSink(op, choice);
+  if (isa<hlfir::ApplyOp, IntrinsicOp>(op))
     return analysis.canSink(op, choice);
   return isa<hlfir::NoReassocOp>(op) || isMemoryEffectFree(op);
 }
@@ -69,14 +59,12 @@ static SetVector<Operation *> findArm(OpOperand &operand,
 }
 
 static bool mayRaise(Operation *root) {
-  return root
-      ->walk([](Operation *op) {
-        bool raises = isa<hlfir::ApplyOp, fir::CallOp>(op) ||
-                      llvm::any_of(op->getOperandTypes(),
-                                   llvm::IsaPred<FloatType, ComplexType>);
-        return raises ? WalkResult::interrupt() : WalkResult::advance();
-      })
-      .wasInterrupted();
+  auto raises = [](Operation *op) {
+    return isa<hlfir::ApplyOp, fir::CallOp, IntrinsicOp>(op) ||
+           llvm::any_of(op->getOperandTypes(),
+                        llvm::IsaPred<FloatType, ComplexType>);
+  };
+  return raises(root) || holds(root, raises);
 }
 
 /// Computes each element that `branch` takes from an expression of its own only
@@ -123,9 +111,8 @@ static void makeBranch(arith::SelectOp choice, const ModuleFacts &facts) {
 }
 
 /// Gives the reduction zeros in place of the elements that it will not look at.
-template <typename Reduction>
-static void maskOperand(Reduction reduction, const ModuleFacts &facts) {
-  Value array = reduction.getArray(), mask = reduction.getMask();
+static void maskOperand(IntrinsicOp reduction, const ModuleFacts &facts) {
+  Value array = reduction.get("array"), mask = reduction.get("mask");
   Type type = hlfir::getFortranElementType(array.getType());
   if (!mask || Entity(mask).mayBeOptional() ||
       !array.getDefiningOp<hlfir::ElementalOp>() || !fir::isa_trivial(type))
@@ -141,7 +128,7 @@ static void maskOperand(Reduction reduction, const ModuleFacts &facts) {
                   fir::factory::createZeroValue(builder, builder.loc, type)};
             })[0];
       });
-  reduction.getArrayMutable().assign(masked);
+  reduction.find("array")->set(masked);
   builder.setInsertionPointAfter(reduction);
   builder.make<hlfir::DestroyOp>(masked);
   for (auto branch : collect<fir::IfOp>(masked.getDefiningOp()))
@@ -155,22 +142,18 @@ struct SkipMasked : spruce::impl::SkipMaskedBase<SkipMasked> {
   void runOnOperation() override {
     auto choices = collect<arith::SelectOp>(getOperation());
     llvm::erase_if(choices, std::not_fn(isInStrictProcedure));
-    SmallVector<Operation *> masked;
-    if (reductions)
-      llvm::copy_if(collect<hlfir::SumOp, hlfir::ProductOp, hlfir::MaxvalOp,
-                            hlfir::MinvalOp, hlfir::MaxlocOp, hlfir::MinlocOp>(
-                        getOperation()),
-                    std::back_inserter(masked), isInStrictProcedure);
+    auto masked = collect<IntrinsicOp>(getOperation());
+    llvm::erase_if(masked, [&](IntrinsicOp op) {
+      return !reductions || !getIntrinsic(op).combine ||
+             !isInStrictProcedure(op);
+    });
     if (choices.empty() && masked.empty())
       return markAllAnalysesPreserved();
     const auto &facts = getAnalysis<ModuleFacts>();
     for (arith::SelectOp choice : choices)
       makeBranch(choice, facts);
-    for (Operation *op : masked)
-      llvm::TypeSwitch<Operation *>(op)
-          .Case<hlfir::SumOp, hlfir::ProductOp, hlfir::MaxvalOp,
-                hlfir::MinvalOp, hlfir::MaxlocOp, hlfir::MinlocOp>(
-              [&](auto reduction) { maskOperand(reduction, facts); });
+    for (IntrinsicOp reduction : masked)
+      maskOperand(reduction, facts);
   }
 };
 } // namespace

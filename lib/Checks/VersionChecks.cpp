@@ -4,20 +4,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "spruce/Checks/Passes.h"
-#include "spruce/Emit/Ahead.h"
-
-namespace spruce {
 #define GEN_PASS_DEF_VERSIONCHECKS
-#include "spruce/Checks/Passes.h.inc"
-} // namespace spruce
+#include "spruce/Checks/Passes.h"
+#include "spruce/Support/TripPreview.h"
 
 using namespace mlir;
 using namespace spruce;
-
-/// Bounds on the code that a second version adds, to a loop and to a procedure.
-static constexpr size_t maxLoopSize = 3000;
-static constexpr size_t maxGrowth = 30000;
 
 /// Returns whether it made a second version.
 static bool versionChecks(fir::DoLoopOp loop, const ModuleFacts &facts) {
@@ -25,7 +17,8 @@ static bool versionChecks(fir::DoLoopOp loop, const ModuleFacts &facts) {
   LoopVariation variation(loop, analysis);
   SmallVector<CheckOp> checks = collect<CheckOp>(loop);
   auto isKnown = [&](Value value) { return variation.get(value).isAvailable; };
-  // A check that forbids a condition stays unless the condition is invariant.
+  // A check that forbids a condition stays in the loop unless the condition is
+  // invariant.
   llvm::erase_if(checks, [&](CheckOp check) {
     return !llvm::all_of(check->getOperands().drop_back(), isKnown) ||
            (!variation.get(check.getActive()).canHoist() &&
@@ -74,30 +67,20 @@ static bool versionChecks(fir::DoLoopOp loop, const ModuleFacts &facts) {
   return true;
 }
 
-/// The size of a loop that holds nothing but simple operations and branches.
-static std::optional<size_t> getSizeIfInnermost(fir::DoLoopOp loop) {
-  size_t size = 0;
-  WalkResult walk =
-      loop.getBody()->walk<WalkOrder::PreOrder>([&](Operation *op) {
-        return ++size <= maxLoopSize &&
-                       (op->getNumRegions() == 0 || isa<fir::IfOp>(op))
-                   ? WalkResult::advance()
-                   : WalkResult::interrupt();
-      });
-  return walk.wasInterrupted() ? std::nullopt : std::optional(size);
-}
-
 namespace {
 struct VersionChecks : spruce::impl::VersionChecksBase<VersionChecks> {
   void runOnOperation() override {
     const auto &facts = getAnalysis<ModuleFacts>();
     for (auto procedure : getOperation().getOps<func::FuncOp>()) {
       size_t growth = 0;
-      for (fir::DoLoopOp loop : collect<fir::DoLoopOp>(procedure))
-        if (std::optional<size_t> size = getSizeIfInnermost(loop);
-            size && growth < maxGrowth && !loop->hasAttr(marks::cold) &&
-            versionChecks(loop, facts))
-          growth += *size;
+      for (fir::DoLoopOp loop : collect<fir::DoLoopOp>(procedure)) {
+        if (growth >= tuning::maxVersionGrowth || loop->hasAttr(marks::cold) ||
+            !isInnermost(loop))
+          continue;
+        size_t size = countOperations(loop);
+        if (size <= tuning::maxCheckedLoopSize && versionChecks(loop, facts))
+          growth += size;
+      }
     }
   }
 };

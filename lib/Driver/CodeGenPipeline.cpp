@@ -6,8 +6,9 @@
 
 #include "spruce/ABI/Passes.h"
 #include "spruce/Checks/Passes.h"
-#include "spruce/Driver/Options.h"
+#include "spruce/Driver/Options/Options.h"
 #include "spruce/Driver/Pipeline.h"
+#include "spruce/Memory/Passes.h"
 
 using namespace spruce;
 using Config = MLIRToLLVMPassPipelineConfig;

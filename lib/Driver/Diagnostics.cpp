@@ -6,7 +6,7 @@
 
 #include "spruce/Driver/Diagnostics.h"
 #include "mlir/IR/Diagnostics.h"
-#include "spruce/Driver/Options.h"
+#include "spruce/Driver/Options/Options.h"
 
 using namespace mlir;
 using namespace spruce;

@@ -12,7 +12,7 @@
 #include "spruce/Driver/Driver.h"
 #include "flang/Frontend/TextDiagnosticPrinter.h"
 #include "spruce/Driver/Offload.h"
-#include "spruce/Driver/Options.h"
+#include "spruce/Driver/Options/Options.h"
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Basic/DiagnosticDriver.h"
 #include "clang/Basic/DiagnosticOptions.h"

@@ -8,17 +8,17 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "OptionTable.h"
 #include "flang/Frontend/CompilerInstance.h"
 #include "flang/Frontend/CompilerInvocation.h"
 #include "flang/Frontend/TextDiagnosticBuffer.h"
 #include "flang/FrontendTool/Utils.h"
 #include "flang/Parser/parsing.h"
 #include "spruce/ABI/Target.h"
-#include "spruce/Driver/Dependencies.h"
 #include "spruce/Driver/Driver.h"
 #include "spruce/Driver/LLVMOptions.h"
 #include "spruce/Driver/Offload.h"
+#include "spruce/Driver/Options/Dependencies.h"
+#include "spruce/Driver/Options/OptionTable.h"
 #include "spruce/Driver/Procedures.h"
 #include "spruce/Driver/Sources.h"
 #include "spruce/LLVM/Passes.h"

@@ -6,7 +6,7 @@
 
 #include "spruce/Driver/LLVMOptions.h"
 #include "spruce/Driver/Diagnostics.h"
-#include "spruce/Driver/Options.h"
+#include "spruce/Driver/Options/Options.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"

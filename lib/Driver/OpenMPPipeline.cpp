@@ -9,11 +9,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Driver/Offload.h"
-#include "spruce/Driver/Options.h"
+#include "spruce/Driver/Options/Options.h"
 #include "spruce/Driver/Pipeline.h"
 #include "spruce/Driver/Procedures.h"
+#include "spruce/Flang/Passes.h"
 #include "spruce/OpenMP/Passes.h"
-#include "spruce/Records/Passes.h"
+#include "spruce/Support/Remarks.h"
 
 /// MLIR itself prints only errors.
 static mlir::LogicalResult printWarning(mlir::Diagnostic &diagnostic) {
@@ -45,7 +46,7 @@ void spruce::addOpenMPPasses(mlir::PassManager &pm,
   pm.addPass(createCaptureOutsiders());
   pm.addPass(createDescribeProcedures());
   pm.addPass(createRepairClauses());
-  pm.addPass(createDestroyClones());
+  pm.addPass(createRepairClones());
   pm.addPass(createExpandLinear());
   if (options.doConcurrentMappingKind != Mapping::DCMK_None)
     pm.addPass(createConcurrentToOpenMP(

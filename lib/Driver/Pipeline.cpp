@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
+// Each phase is a function here, and lib/Phases says what it may leave behind.
 // Passes in `fir`, `hlfir`, `flangomp` and `mlir` are borrowed.
 //
 //===----------------------------------------------------------------------===//
@@ -13,12 +14,10 @@
 #include "mlir/IR/Verifier.h"
 #include "spruce/Checks/Passes.h"
 #include "spruce/Driver/Diagnostics.h"
-#include "spruce/Driver/Options.h"
-#include "spruce/Driver/OrderedAssignments.h"
+#include "spruce/Driver/Options/Options.h"
 #include "spruce/Driver/Procedures.h"
-#include "spruce/Flang/Passes.h"
-#include "spruce/Memory/Passes.h"
-#include "spruce/Records/Passes.h"
+#include "spruce/Phases/Passes.h"
+#include "spruce/Transforms/Passes.h"
 
 using namespace spruce;
 using Config = MLIRToLLVMPassPipelineConfig;
@@ -46,45 +45,50 @@ static void addCleanUp(mlir::PassManager &pm) {
   pm.addPass(mlir::createCSEPass());
 }
 
-/// From array expressions to sweeps, and on to loops.
-static void addArrayPasses(mlir::PassManager &pm,
-                           llvm::OptimizationLevel level) {
-  const Options &options = getOptions();
-  pm.addPass(mlir::createCanonicalizerPass(keepingBlocks()));
-  bool reassociate = level.getSpeedupLevel() > 2 && !options.orderedReductions;
-  pm.addPass(createOrderConcurrent());
-  pm.addPass(createInlineFunctions());
-  pm.addPass(createForwardResults());
-  pm.addPass(createPassSections());
-  pm.addPass(createInlineRounding());
-  pm.addPass(createReuseLoads());
-  pm.addPass(createExpandStrings());
-  pm.addPass(createExpandConstructors());
-  // MATMUL looks for a TRANSPOSE before that becomes a view.
-  pm.addPass(createExpandMatmul({reassociate, options.externalBlas}));
-  pm.addPass(createExpandViews());
-  pm.addPass(createExpandPacking());
-  pm.addPass(createExpandReductions(
-      {/*lanes=*/level.getSpeedupLevel() > 1 && level.getSizeLevel() == 0,
-       reassociate}));
-  // Reallocation asks what a whole right side reads.
-  pm.addPass(createFuseElementals());
-  pm.addPass(createScalarizeAssignments());
-  pm.addPass(createFuseElementals());
-  pm.addPass(createStoreExpressions());
-  pm.addPass(createInlineArgumentCopies());
-  pm.addPass(mlir::createCanonicalizerPass(keepingBlocks()));
-  pm.addPass(createReuseLoads());
-  pm.addPass(createLowerSweeps({options.arrayPlan}));
-  pm.addPass(createAssignConcatenations());
+static void endPhase(mlir::PassManager &pm, llvm::StringRef phase,
+                     bool optimize) {
+  if (getOptions().verifyPhases)
+    pm.addPass(createVerifyPhase({phase.str(), optimize}));
+}
+
+/// Mends Flang's output, and takes from it what later phases would erase.
+static void addRepairPhase(mlir::PassManager &pm, const Options &options) {
+  if (bool all = options.warns("realloc-lhs-all");
+      all || options.warns("realloc-lhs"))
+    pm.addPass(createReportReallocations(
+        {all, options.isError(all ? "realloc-lhs-all" : "realloc-lhs")}));
+  pm.addPass(createDescribeProcedures());
+  pm.addPass(createKeepEnvironment({options.trappedExceptions != 0}));
+  pm.addPass(createCheckStatements());
+  pm.addPass(createRepairPointerResults());
+  pm.addPass(createRepairAssignments());
+}
+
+/// From Flang's idioms and runtime calls to Spruce's own operations.
+static void addRaisePhase(mlir::PassManager &pm, const Options &options,
+                          bool optimize) {
+  // These run at every level, since Flang's own lowering misses some overlaps.
+  pm.addPass(createRaiseWhere());
+  pm.addPass(createRaiseForall());
+  pm.addPass(createRepairOrderedAssignments());
+  pm.addPass(createLowerOrderedAssignments());
+
+  pm.addPass(createRaiseIntrinsics());
+  pm.addPass(createRaiseIdioms({optimize}));
+  if (options.checkLoops)
+    pm.addPass(createCheckLoops());
+  // At -O0 a debugger finds a DO variable in memory.
+  if (optimize) {
+    pm.addPass(createRaiseConstructors());
+    pm.addPass(createRaiseLoops());
+  }
 }
 
 /// What gfortran's options add to a program before it is optimized.
 static void addRequestedCode(mlir::PassManager &pm, const Options &options) {
-  if (options.checksAnything())
-    pm.addPass(
-        createInsertChecks({options.checkBounds, options.checkPointers,
-                            options.checkLoops, options.checkTemporaries}));
+  if (options.checkBounds || options.checkPointers || options.checkTemporaries)
+    pm.addPass(createInsertChecks({options.checkBounds, options.checkPointers,
+                                   options.checkTemporaries}));
   if (options.initDerived || !(options.initInteger + options.initReal +
                                options.initLogical + options.initCharacter)
                                   .empty())
@@ -99,60 +103,103 @@ static void addRequestedCode(mlir::PassManager &pm, const Options &options) {
       {options.backtrace, options.trappedExceptions, unreported}));
 }
 
+/// From array expressions to sweeps and reductions, with their operands fused.
+static void addFusion(mlir::PassManager &pm, const Options &options) {
+  pm.addPass(mlir::createCanonicalizerPass(keepingBlocks()));
+  pm.addPass(createInlineFunctions());
+  pm.addPass(createForwardResults());
+  pm.addPass(createPassSections());
+  pm.addPass(createReuseLoads());
+  pm.addPass(createExpandIntrinsics({options.externalBlas}));
+  pm.addPass(createInlineComparisons());
+
+  // Reallocation asks what a whole right side reads.
+  pm.addPass(createFuseElementals());
+  pm.addPass(createScalarizeAssignments());
+  pm.addPass(createFuseElementals());
+  pm.addPass(createStoreExpressions());
+  pm.addPass(createInlineArgumentCopies());
+  pm.addPass(mlir::createCanonicalizerPass(keepingBlocks()));
+}
+
+/// From array statements to nests.
+static void addArrayPhase(mlir::PassManager &pm, const Options &options,
+                          llvm::OptimizationLevel level) {
+  bool optimize = level != llvm::OptimizationLevel::O0;
+  pm.addPass(createSkipMasked({/*reductions=*/!optimize}));
+  addRequestedCode(pm, options);
+  if (optimize) {
+    addFusion(pm, options);
+    pm.addPass(createLowerReductions(
+        {/*lanes=*/level.getSpeedupLevel() > 1 && level.getSizeLevel() == 0,
+         /*reassociate=*/level.getSpeedupLevel() > 2 &&
+             !options.orderedReductions}));
+    pm.addPass(createReuseLoads());
+    pm.addPass(createLowerSweeps({options.arrayPlan}));
+    pm.addPass(createAssignConcatenations());
+  } else {
+    pm.addPass(createLowerSweeps());
+  }
+  pm.addPass(createRestoreIntrinsics());
+  if (options.warns("array-temporaries"))
+    pm.addPass(createReportTemporaries({options.isError("array-temporaries")}));
+}
+
+/// Puts the expressions that are left in memory.
+static void addBufferPhase(mlir::PassManager &pm, bool optimize) {
+  pm.addPass(createDestroyCopies());
+  pm.addPass(hlfir::createLowerHLFIRIntrinsics());
+  pm.addPass(hlfir::createBufferizeHLFIR());
+  if (!optimize)
+    return;
+  // Bufferization makes assignments of its own.
+  pm.addPass(createScalarizeAssignments());
+  pm.addPass(createLowerSweeps());
+  pm.addPass(createRepairAssignments());
+  pm.addPass(createAssignRecords());
+  pm.addPass(createShortcutRuntime());
+}
+
+/// From nests to loops. What follows emission needs no dependences, and so also
+/// serves the loops that were never raised.
+static void addLoopPhase(mlir::PassManager &pm, const Options &options,
+                         bool optimize) {
+  if (optimize)
+    pm.addPass(createScheduleNests({options.arrayPlan}));
+  pm.addPass(createEmitNests());
+  if (!optimize)
+    return;
+  pm.addPass(createHoistDescriptors());
+  if (options.checksAnything())
+    pm.addPass(createVersionChecks());
+  pm.addPass(createFoldSections());
+  pm.addPass(createSplitLoops());
+}
+
 void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
                             llvm::OptimizationLevel level) {
   const Options &options = getOptions();
   bool optimize = level != llvm::OptimizationLevel::O0;
   printOwnDiagnostics(*pm.getContext(), options);
-  if (bool all = options.warns("realloc-lhs-all");
-      all || options.warns("realloc-lhs"))
-    pm.addPass(createReportReallocations(
-        {all, options.isError(all ? "realloc-lhs-all" : "realloc-lhs")}));
-  pm.addPass(createDescribeProcedures());
-  pm.addPass(createKeepEnvironment({options.trappedExceptions != 0}));
-  pm.addPass(createCheckStatements());
-  pm.addPass(createRepairPointerResults());
-  pm.addPass(createRepairAssignments());
-  pm.addPass(createRunningExtrema());
-  // These run at every level, since Flang's own lowering misses some overlaps.
-  pm.addPass(createExpandWhere());
-  pm.addPass(createExpandForall());
-  pm.addPass(createRepairOrderedAssignments());
-  pm.addPass(createPrepareOrderedAssignments());
-  pm.addPass(createLowerOrderedAssignments());
-  pm.addPass(createFinishOrderedAssignments());
-  pm.addPass(createSkipMasked({/*reductions=*/!optimize}));
-  addRequestedCode(pm, options);
-  if (optimize)
-    addArrayPasses(pm, level);
-  else
-    pm.addPass(createLowerSweeps());
-  if (options.warns("array-temporaries"))
-    pm.addPass(createReportTemporaries({options.isError("array-temporaries")}));
+  addRepairPhase(pm, options);
+  endPhase(pm, "repair", optimize);
+  addRaisePhase(pm, options, optimize);
+  endPhase(pm, "raise", optimize);
+  addArrayPhase(pm, options, level);
+  endPhase(pm, "arrays", optimize);
+  addBufferPhase(pm, optimize);
+  endPhase(pm, "buffers", optimize);
+  addLoopPhase(pm, options, optimize);
+  endPhase(pm, "loops", optimize);
 
-  pm.addPass(createDestroyCopies());
-  pm.addPass(hlfir::createLowerHLFIRIntrinsics());
-  pm.addPass(hlfir::createBufferizeHLFIR());
-  if (optimize) {
-    // Bufferization makes assignments of its own.
-    pm.addPass(createScalarizeAssignments());
-    pm.addPass(createLowerSweeps());
-    pm.addPass(createRepairAssignments());
-    pm.addPass(createAssignRecords());
-    pm.addPass(createShortcutRuntime());
-    pm.addPass(createHoistDescriptors());
-    if (options.checksAnything())
-      pm.addPass(createVersionChecks());
-    pm.addPass(createFoldSections());
-    pm.addPass(createSplitLoops());
+  if (optimize)
     pm.addPass(createTagStorage());
-  }
   pm.addPass(createMarkRecursion());
   pm.addPass(hlfir::createConvertHLFIRtoFIR());
-
   if (openMP != fir::EnableOpenMP::None)
     addOpenMPPassesOnFIR(pm, openMP);
   pm.addPass(createReplaceRecordCalls());
+  endPhase(pm, "fir", optimize);
 }
 
 /// From structured FIR to a control-flow graph of simple operations.
@@ -171,7 +218,6 @@ static void addFIRPasses(mlir::PassManager &pm, const Config &config) {
     pm.addPass(fir::createOptimizeArrayRepacking());
   pm.addPass(fir::createLowerRepackArraysPass());
   pm.addPass(fir::createSimplifyFIROperations({optimize}));
-  // By now DO CONCURRENT is a nest of plain loops.
   if (optimize)
     pm.addPass(createVersionStrides());
   pm.addPass(createLowerChecks());
@@ -213,7 +259,10 @@ void spruce::addAllPasses(mlir::PassManager &pm, const Config &config,
   pm.enableVerifier(false);
   addHLFIRPasses(pm, openMP, config.OptLevel);
   pm.addPass(std::make_unique<Verify>());
+  bool optimize = config.OptLevel != llvm::OptimizationLevel::O0;
   addFIRPasses(pm, config);
+  endPhase(pm, "branches", optimize);
   addCodeGenPasses(pm, config, inputFile);
+  endPhase(pm, "llvm", optimize);
   pm.addPass(std::make_unique<Verify>());
 }

@@ -31,23 +31,9 @@ add_custom_command(
 # Never built: it gives the linters those files' compile commands.
 add_library(SpruceEmbedded OBJECT EXCLUDE_FROM_ALL ${sources})
 
-add_library(SpruceLLVM STATIC
-  AvoidMaskedStores.cpp
-  DropUnusedHints.cpp
-  LinkEmbedded.cpp
-  Plugin.cpp
-  ScopeAliases.cpp
-  ShortenSums.cpp
-  SpillArguments.cpp
-  StrictArithmetic.cpp
-  StridedLoops.cpp
-  TaskloopPatterns.cpp
-  TuneMemory.cpp
-  TuneTarget.cpp
-  VectorFences.cpp
-  VectorMath.cpp
-  ${CMAKE_CURRENT_BINARY_DIR}/Embedded.inc)
+file(GLOB passes CONFIGURE_DEPENDS *.cpp)
+add_library(SpruceLLVM STATIC ${passes} ${CMAKE_CURRENT_BINARY_DIR}/Embedded.inc)
 target_include_directories(SpruceLLVM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(SpruceLLVM PUBLIC SpruceFlags)
+target_link_libraries(SpruceLLVM PUBLIC SpruceConventions)
 target_link_options(SpruceLLVM INTERFACE
   LINKER:--export-dynamic-symbol=llvmGetPassPluginInfo)

@@ -16,6 +16,7 @@
 
 #include "spruce/LLVM/Passes.h"
 #include "spruce/Memory/StorageTag.h"
+#include "spruce/Tuning/Tuning.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -24,8 +25,6 @@
 
 using namespace llvm;
 using spruce::StorageTag;
-
-static constexpr unsigned radix = 4;
 
 namespace {
 /// The scopes of one function.
@@ -36,7 +35,7 @@ public:
   void apply(Instruction &access, StorageTag tag);
 
 private:
-  using Domain = SmallVector<Metadata *, radix>;
+  using Domain = SmallVector<Metadata *, spruce::tuning::scopeRadix>;
 
   Domain declareDomain(unsigned size);
 
@@ -50,8 +49,10 @@ private:
 Scopes::Scopes(Function &function, unsigned largestNumber, bool hasPointees)
     : builder(&function.getEntryBlock(),
               function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()) {
-  for (unsigned rest = std::max(largestNumber, 1U) - 1; rest; rest /= radix)
-    digits.push_back(declareDomain(std::min(rest + 1, radix)));
+  for (unsigned rest = std::max(largestNumber, 1U) - 1; rest;
+       rest /= spruce::tuning::scopeRadix)
+    digits.push_back(
+        declareDomain(std::min(rest + 1, spruce::tuning::scopeRadix)));
   if (hasPointees)
     reach = declareDomain(2);
 }
@@ -77,8 +78,8 @@ void Scopes::apply(Instruction &access, StorageTag tag) {
   if (tag.number != 0) {
     unsigned rest = tag.number - 1;
     for (const Domain &digit : digits) {
-      choose(digit, rest % radix);
-      rest /= radix;
+      choose(digit, rest % spruce::tuning::scopeRadix);
+      rest /= spruce::tuning::scopeRadix;
     }
   }
   if (tag.reach != StorageTag::Reach::Unknown)

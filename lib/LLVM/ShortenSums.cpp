@@ -5,15 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/LLVM/Passes.h"
+#include "spruce/Tuning/Tuning.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
-
-/// About as many instructions issue while one addition completes.
-static constexpr size_t instructionsPerAddition = 16;
 
 /// The additions by which each trip takes `sum` to its next value.
 static SmallVector<Instruction *> findChain(PHINode &sum, const Loop &loop) {
@@ -47,7 +45,7 @@ PreservedAnalyses spruce::ShortenSums::run(Function &function,
       if (!sum.getType()->isFloatingPointTy())
         continue;
       SmallVector<Instruction *> chain = findChain(sum, *loop);
-      if (size <= chain.size() * instructionsPerAddition)
+      if (size <= chain.size() * spruce::tuning::instructionsPerAddition)
         for (Instruction *addition : chain)
           addition->setHasAllowContract(false);
     }

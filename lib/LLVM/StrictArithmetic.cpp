@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/LLVM/Passes.h"
+#include "spruce/Tuning/Tuning.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/IRBuilder.h"
@@ -225,12 +226,9 @@ static Instruction *createPlain(ConstrainedFPIntrinsic &call) {
 /// Whether each trip does all of the loop's operations, in one environment, and
 /// vectors would have no spare lanes.
 static bool isUniform(Loop &loop, ScalarEvolution &evolution) {
-  // Below this, the vectorizer may mask lanes off rather than leave a
-  // remainder.
-  constexpr unsigned fewTrips = 16;
   unsigned trips = evolution.getSmallConstantMaxTripCount(&loop);
   if (loop.getNumBlocks() != 1 || !loop.getLoopPreheader() ||
-      (trips != 0 && trips < fewTrips))
+      (trips != 0 && trips < spruce::tuning::fewTrips))
     return false;
   return all_of(*loop.getHeader(), [](Instruction &instruction) {
     // The vectorizer would drop an operation whose only effect is a flag.

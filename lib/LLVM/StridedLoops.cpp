@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/LLVM/Passes.h"
+#include "spruce/Tuning/Tuning.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -14,16 +15,6 @@
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
-
-/// Filling a vector one element at a time costs as much as this many operations
-/// on each element.
-static constexpr unsigned operationsPerAccess = 4;
-
-/// Up to this many elements apart, the vectorizer loads all and shuffles.
-static constexpr uint64_t widestInterleaving = 8;
-
-/// A longer body hides the cost of its own counting and branching.
-static constexpr unsigned longestUnrolledBody = 32;
 
 namespace {
 enum class Pattern { Dense, UnknownStride, WideStride, Indirect };
@@ -50,7 +41,8 @@ static Pattern classify(Instruction &access, const Loop &loop,
   uint64_t bytes = access.getDataLayout()
                        .getTypeStoreSize(getLoadStoreType(&access))
                        .getKnownMinValue();
-  return stride->getAPInt().abs().ugt(widestInterleaving * bytes)
+  return stride->getAPInt().abs().ugt(spruce::tuning::widestInterleaving *
+                                      bytes)
              ? Pattern::WideStride
              : Pattern::Dense;
 }
@@ -81,7 +73,7 @@ static bool isBoundBy(ArrayRef<Pattern> costly, const Loop &loop,
       else
         others += operation.getType()->isFloatingPointTy();
     }
-  return strided > 0 && others <= strided * operationsPerAccess;
+  return strided > 0 && others <= strided * spruce::tuning::operationsPerAccess;
 }
 
 /// LLVM unrolls a loop of unknown length only for a processor whose model has a
@@ -125,7 +117,7 @@ static void addHints(Loop &loop, ScalarEvolution &forms,
     if (!hasChain && !storesBy(costly, loop, forms))
       return;
     if (loop.getNumBlocks() == 1 && !function.hasOptSize() &&
-        loop.getHeader()->size() <= longestUnrolledBody)
+        loop.getHeader()->size() <= spruce::tuning::longestUnrolledBody)
       askToUnroll(loop, 4);
   }
   addStringMetadataToLoop(&loop, "llvm.loop.vectorize.enable", 0);

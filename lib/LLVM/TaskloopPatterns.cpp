@@ -21,7 +21,7 @@ enum LoopArgument { Pattern = 2, Duplicator = 10 };
 } // namespace
 
 /// In kmp_tasking_flags_t: libomp calls the task's destructor when it ends.
-static constexpr uint64_t hasDestructor = 8;
+enum TaskFlag : uint64_t { HasDestructor = 8 };
 
 static Value *getField(IRBuilder<> &builder, Value *task, TaskField field) {
   Type *pointer = builder.getPtrTy();
@@ -81,11 +81,11 @@ PreservedAnalyses spruce::FreeTaskloopPatterns::run(Module &module,
     if (!pattern || !isa<Function>(loop->getArgOperand(Duplicator)))
       continue;
     auto *flags = dyn_cast<ConstantInt>(pattern->getArgOperand(Flags));
-    if (flags && flags->getZExtValue() & hasDestructor)
+    if (flags && flags->getZExtValue() & HasDestructor)
       continue;
     IRBuilder<> builder(pattern);
     pattern->setArgOperand(
-        Flags, builder.CreateOr(pattern->getArgOperand(Flags), hasDestructor));
+        Flags, builder.CreateOr(pattern->getArgOperand(Flags), HasDestructor));
     builder.SetInsertPoint(loop);
     builder.CreateStore(
         makeDestructor(*cast<Function>(pattern->getArgOperand(Body))),

@@ -4,7 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "spruce/Flang/Conventions/RuntimeTable.h"
 #include "spruce/LLVM/Passes.h"
+#include "spruce/Tuning/Tuning.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -12,12 +14,9 @@
 
 using namespace llvm;
 
-static constexpr uint64_t cacheLine = 64;
-/// Shorter arrays are not worth the padding.
-static constexpr uint64_t smallestAligned = 512;
-
 static void keepFreedMemory(Module &module) {
-  Function *start = module.getFunction("_FortranAProgramStart");
+  Function *start = module.getFunction(
+      spruce::flang::getRuntimeSymbol(spruce::flang::Role::StartProgram));
   // With offloading or -save-temps, a module passes through here twice.
   if (!start || module.getFunction("__spruce_keep_freed_memory"))
     return;
@@ -36,7 +35,7 @@ static void alignHeapBlock(CallInst &call) {
       !call.getArgOperand(0)->getType()->isIntegerTy(64))
     return;
   if (auto *bytes = dyn_cast<ConstantInt>(call.getArgOperand(0));
-      bytes && bytes->getZExtValue() < smallestAligned)
+      bytes && bytes->getZExtValue() < spruce::tuning::smallestAlignedBytes)
     return;
   call.setCalledFunction(call.getModule()->getOrInsertFunction(
       "__spruce_malloc", call.getFunctionType()));
@@ -59,9 +58,10 @@ static void alignArrays(Module &module) {
     if (!global.isDeclaration() && !global.isConstant() &&
         !global.hasSection() && !global.isThreadLocal() &&
         (global.hasExternalLinkage() || global.hasLocalLinkage()) &&
-        layout.getTypeAllocSize(global.getValueType()) >= smallestAligned)
-      global.setAlignment(
-          std::max(global.getAlign().valueOrOne(), Align(cacheLine)));
+        layout.getTypeAllocSize(global.getValueType()) >=
+            spruce::tuning::smallestAlignedBytes)
+      global.setAlignment(std::max(global.getAlign().valueOrOne(),
+                                   Align(spruce::tuning::arrayAlignment)));
 
   for (Function &function : module)
     for (Instruction &instruction : instructions(function)) {
@@ -71,8 +71,10 @@ static void alignArrays(Module &module) {
       if (!slot || slot->getAllocatedType()->isIntegerTy(8))
         continue;
       std::optional<TypeSize> size = slot->getAllocationSize(layout);
-      if (!size || size->getKnownMinValue() >= smallestAligned)
-        slot->setAlignment(std::max(slot->getAlign(), Align(cacheLine)));
+      if (!size ||
+          size->getKnownMinValue() >= spruce::tuning::smallestAlignedBytes)
+        slot->setAlignment(
+            std::max(slot->getAlign(), Align(spruce::tuning::arrayAlignment)));
     }
 }
 

@@ -4,20 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 
+#define GEN_PASS_DEF_MARKRECURSION
 #include "spruce/Analysis/ModuleFacts.h"
 #include "spruce/Memory/Passes.h"
-
-namespace spruce {
-#define GEN_PASS_DEF_MARKRECURSION
-#include "spruce/Memory/Passes.h.inc"
-} // namespace spruce
+#include "spruce/Tuning/Tuning.h"
 
 using namespace mlir;
 using namespace spruce;
-
-/// The most stack that a procedure may bring when LLVM inlines it into one that
-/// recurs. LLVM itself only sees a procedure that calls itself by name.
-static constexpr unsigned maxInlinedStackBytes = 1024;
 
 namespace {
 struct MarkRecursion : spruce::impl::MarkRecursionBase<MarkRecursion> {
@@ -25,7 +18,7 @@ struct MarkRecursion : spruce::impl::MarkRecursionBase<MarkRecursion> {
     const auto &facts = getAnalysis<ModuleFacts>();
     Builder builder(&getContext());
     ArrayAttr limit = builder.getStrArrayAttr(
-        {"inline-max-stacksize", std::to_string(maxInlinedStackBytes)});
+        {"inline-max-stacksize", std::to_string(tuning::maxInlinedStackBytes)});
     for (auto procedure : getOperation().getOps<func::FuncOp>())
       if (!procedure.isDeclaration() &&
           facts.getSummary(procedure).isRecursive) {

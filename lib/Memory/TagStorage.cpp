@@ -5,22 +5,18 @@
 //===----------------------------------------------------------------------===//
 //
 // Accesses get the same number if they may overlap at any time in one call of
-// their procedure, and lie in one variable. One that may lie in any of several
-// gets none. An allocation counts as part of the variable that holds it, so
-// whatever moves one to another variable or component must be followed by a
-// barrier, `__spruce_hand_over`.
+// their procedure, and lie in one variable. An access that may lie in any of
+// several gets none. An allocation counts as part of the variable that holds
+// it, so whatever moves one to another variable or component must be followed
+// by a barrier, `__spruce_hand_over`.
 //
 //===----------------------------------------------------------------------===//
 
+#define GEN_PASS_DEF_TAGSTORAGE
 #include "spruce/Analysis/MemoryAnalysis.h"
-#include "spruce/Emit/CodeBuilder.h"
 #include "spruce/Memory/Passes.h"
 #include "spruce/Memory/StorageTag.h"
-
-namespace spruce {
-#define GEN_PASS_DEF_TAGSTORAGE
-#include "spruce/Memory/Passes.h.inc"
-} // namespace spruce
+#include "spruce/Support/CodeBuilder.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -117,16 +113,6 @@ StorageTag Numbering::getTag(const Root &root) {
           number.first->second};
 }
 
-/// Whether LLVM will keep the local variable at `address` in a register.
-static bool isPromotable(Value address) {
-  return llvm::all_of(address.getUsers(), [&](Operation *user) {
-    if (isa<hlfir::DeclareOp>(user))
-      return llvm::all_of(user->getResults(), isPromotable);
-    return isa<fir::LoadOp>(user) ||
-           (isa<fir::StoreOp>(user) && user->getOperand(0) != address);
-  });
-}
-
 static ArrayAttr toAttribute(StorageTag tag, MLIRContext *context) {
   auto root =
       LLVM::TBAARootAttr::get(context, StringAttr::get(context, tag.encode()));
@@ -135,23 +121,7 @@ static ArrayAttr toAttribute(StorageTag tag, MLIRContext *context) {
   return ArrayAttr::get(context, {LLVM::TBAATagAttr::get(type, type, 0)});
 }
 
-static void turnIntoStore(hlfir::AssignOp assign) {
-  Type type = fir::dyn_cast_ptrEleTy(assign.getLhs().getType());
-  if (!type || !fir::isa_trivial(type) ||
-      !fir::isa_trivial(assign.getRhs().getType()))
-    return;
-  CodeBuilder builder(assign);
-  auto store = builder.make<fir::StoreOp>(
-      builder.convert(type, assign.getRhs()), assign.getLhs());
-  // The loop directives IVDEP and VECTOR ALWAYS leave these.
-  if (auto groups = assign->getAttrOfType<ArrayAttr>("access_groups"))
-    store.setAccessGroupsAttr(groups);
-  assign.erase();
-}
-
 static void tagAccesses(func::FuncOp procedure, const ModuleFacts &facts) {
-  llvm::for_each(collect<hlfir::AssignOp>(procedure), turnIntoStore);
-
   MemoryAnalysis analysis(facts);
   Numbering numbering(procedure, analysis);
   SmallVector<std::pair<Operation *, Root>, 0> accesses;

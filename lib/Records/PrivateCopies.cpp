@@ -8,7 +8,8 @@
 #include "flang/Optimizer/Builder/MutableBox.h"
 #include "flang/Optimizer/Builder/Runtime/Allocatable.h"
 #include "flang/Optimizer/Builder/Runtime/Derived.h"
-#include "spruce/Emit/RuntimeIntrinsic.h"
+#include "spruce/Flang/Conventions/RuntimeCall.h"
+#include "spruce/Support/CodeBuilder.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -31,7 +32,7 @@ void spruce::destroyPrivateCopy(omp::PrivateClauseOp recipe) {
   if (release.empty())
     addBody(recipe, release);
   if (llvm::any_of(release.getOps<fir::CallOp>(), [](fir::CallOp call) {
-        return getRuntimeName(call) == "Destroy";
+        return flang::RuntimeCall(call).has(flang::FreesParts);
       }))
     return;
   CodeBuilder builder(&release.front().front());

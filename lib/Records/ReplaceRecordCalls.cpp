@@ -4,26 +4,22 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The calls are those of flang/Runtime's assign.h, allocatable.h, pointer.h,
-// derived-api.h, reduce.h, misc-intrinsic.h, array-constructor-consts.h and
-// temporary-stack.h. The routines that take their place are in
+// The routines that take the calls' place are in
 // runtime/Embedded/OwnedParts.cpp.
 //
 //===----------------------------------------------------------------------===//
 
+#define GEN_PASS_DEF_REPLACERECORDCALLS
+#include "Parts.h"
 #include "spruce/Analysis/ModuleFacts.h"
 #include "spruce/Analysis/OwnedParts.h"
-#include "spruce/Emit/Records.h"
-#include "spruce/Emit/RuntimeIntrinsic.h"
+#include "spruce/Flang/Conventions/RuntimeCall.h"
 #include "spruce/Records/Passes.h"
-
-namespace spruce {
-#define GEN_PASS_DEF_REPLACERECORDCALLS
-#include "spruce/Records/Passes.h.inc"
-} // namespace spruce
 
 using namespace mlir;
 using namespace spruce;
+using flang::Role;
+using flang::RuntimeCall;
 
 /// The type that a descriptor had before it was made an argument.
 static Type getDeclaredBox(Value argument) {
@@ -46,47 +42,48 @@ static bool mayBeRecord(Value argument) {
 
 /// The runtime gives an object the dynamic type of its MOLD= or SOURCE=, even
 /// if it is not polymorphic.
-static void keepDeclaredType(fir::CallOp call) {
-  Value mold = stripConversions(call.getArgs()[1]);
+static void keepDeclaredType(RuntimeCall routine) {
+  Value mold = stripConversions(routine["source"]);
   auto moldType = dyn_cast<fir::ClassType>(mold.getType());
-  if (!moldType || isClass(call.getArgs()[0]))
+  if (!moldType || isClass(routine["object"]))
     return;
-  CodeBuilder builder(call);
+  CodeBuilder builder(routine.call);
   // Without a shift, the bounds would start at one.
   Values lowerBounds;
   for (unsigned d = 0; d < fir::getBoxRank(moldType); ++d)
-    lowerBounds.push_back(
-        builder.make<fir::BoxDimsOp>(mold, builder.index(d)).getLowerBound());
+    lowerBounds.push_back(builder.dimensionOf(mold, d).getLowerBound());
   Value declared = builder.make<fir::ReboxOp>(
       fir::BoxType::get(fir::unwrapRefType(moldType.getEleTy())), mold,
       lowerBounds.empty() ? Value()
                           : builder.genShift(builder.loc, lowerBounds),
       /*slice=*/Value());
-  call.getArgsMutable()[1].assign(
-      builder.convert(call.getArgs()[1].getType(), declared));
+  routine.find("source")->set(
+      builder.convert(routine["source"].getType(), declared));
 }
 
 namespace {
 class Replacement {
 public:
   Replacement(fir::CallOp call, const ModuleFacts &facts)
-      : call(call), arguments(call.getArgs()), facts(facts), builder(call) {}
+      : call(call), routine(call), arguments(call.getArgs()), facts(facts),
+        builder(call) {}
 
-  void run(StringRef name);
+  void run();
 
 private:
   Value getTypeTable(Value descriptor);
   Values getPlace();
-  Value callAt(StringRef routine, Values operands, Type result = {});
-  void replace(StringRef routine, Values operands, Type result = {});
-  void prefer(StringRef routine, Values operands);
+  Value callAt(StringRef name, Values operands, Type result = {});
+  void replace(StringRef name, Values operands, Type result = {});
+  void prefer(StringRef name, Values operands);
   bool isMoreThanBytes(Value descriptor);
   void replaceValueStack();
   void replaceConstructor();
-  void replaceReduce(bool givesArray);
-  void replaceAllocation(StringRef name);
+  void replaceReduce();
+  void replaceOnObject(Value object);
 
   fir::CallOp call;
+  RuntimeCall routine;
   Values arguments;
   const ModuleFacts &facts;
   CodeBuilder builder;
@@ -115,34 +112,34 @@ Values Replacement::getPlace() {
 }
 
 /// Unlike `callRoutine`, this passes a box as it is.
-static Value callWithBoxes(CodeBuilder &builder, StringRef routine,
+static Value callWithBoxes(CodeBuilder &builder, StringRef name,
                            Values operands, Type result) {
   for (Value &operand : operands)
     if (operand.getType().isIntOrIndex())
       operand = builder.convert(builder.getI64Type(), operand);
   auto call = builder.make<fir::CallOp>(
-      builder.getRoutine(routine, ValueRange(operands).getTypes(),
+      builder.getRoutine(name, ValueRange(operands).getTypes(),
                          result ? TypeRange(result) : TypeRange()),
       operands);
   return result ? call.getResult(0) : Value();
 }
 
-Value Replacement::callAt(StringRef routine, Values operands, Type result) {
+Value Replacement::callAt(StringRef name, Values operands, Type result) {
   operands.append(getPlace());
-  return callWithBoxes(builder, routine, operands, result);
+  return callWithBoxes(builder, name, operands, result);
 }
 
-void Replacement::replace(StringRef routine, Values operands, Type result) {
-  if (Value value = callAt(routine, operands, result))
+void Replacement::replace(StringRef name, Values operands, Type result) {
+  if (Value value = callAt(name, operands, result))
     call.getResult(0).replaceAllUsesWith(value);
   call.erase();
 }
 
 /// Leaves the call to run if the routine declines.
-void Replacement::prefer(StringRef routine, Values operands) {
+void Replacement::prefer(StringRef name, Values operands) {
   Type word = builder.getI64Type();
   Value isDeclined =
-      builder.equal(callAt(routine, operands, word),
+      builder.equal(callAt(name, operands, word),
                     builder.createIntegerConstant(builder.loc, word, 0));
   guardRuntimeCall(builder, call, builder.negate(isDeclined));
 }
@@ -156,92 +153,86 @@ bool Replacement::isMoreThanBytes(Value descriptor) {
 void Replacement::replaceValueStack() {
   auto users = llvm::map_to_vector(call->getUsers(), llvm::CastTo<fir::CallOp>);
   if (llvm::none_of(users, [&](fir::CallOp user) {
-        return getRuntimeName(user) == "PushValue" &&
-               isMoreThanBytes(user.getArgs()[1]);
+        return RuntimeCall(user).is(Role::AddValue) &&
+               isMoreThanBytes(RuntimeCall(user)["source"]);
       }))
     return;
   replace("__spruce_create_values", {}, call.getResult(0).getType());
   for (fir::CallOp user : users) {
     Replacement use(user, facts);
-    StringRef name = getRuntimeName(user);
-    use.replace(name == "PushValue" ? "__spruce_add_value"
-                : name == "ValueAt" ? "__spruce_get_value"
-                                    : "__spruce_destroy_values",
+    use.replace(use.routine.is(Role::AddValue)   ? "__spruce_add_value"
+                : use.routine.is(Role::GetValue) ? "__spruce_get_value"
+                                                 : "__spruce_destroy_values",
                 use.arguments);
   }
 }
 
 void Replacement::replaceConstructor() {
-  Type type = getDeclaredRecord(arguments[1]);
+  Type type = getDeclaredRecord(routine["object"]);
   if (!type || !ownsStorage(type))
     return;
-  for (Operation *user : llvm::to_vector(arguments[0].getUsers()))
+  for (Operation *user : llvm::to_vector(routine["handle"].getUsers()))
     if (auto push = dyn_cast<fir::CallOp>(user); push && push != call)
       Replacement(push, facts)
           .replace("__spruce_add_elements", Values(push.getArgs()));
-  replace("__spruce_start_constructor", {arguments[0], arguments[1]});
+  replace("__spruce_start_constructor", {routine["handle"], routine["object"]});
 }
 
-void Replacement::replaceReduce(bool givesArray) {
-  enum { Result, Array, Operation, Dim = 5, Mask, Identity };
-  Values operands = {arguments[Result], arguments[Array], arguments[Operation],
-                     arguments[Mask], arguments[Identity]};
-  if (givesArray)
-    operands.push_back(arguments[Dim]);
-  replace(givesArray ? "__spruce_reduce_along" : "__spruce_reduce", operands);
-}
-
-void Replacement::replaceAllocation(StringRef name) {
-  Value object = arguments.front();
-  bool isPointer = name.consume_front("Pointer");
-  name.consume_front("Allocatable");
-  // The runtime would write to a pointer that lies in the target it has freed.
-  if (name.starts_with("Deallocate") && (isPointer || isMoreThanBytes(object)))
-    prefer("__spruce_deallocate",
-           {object, builder.index(isPointer), getTypeTable(object)});
-  else if (name == "AllocateSource" &&
-           (isMoreThanBytes(object) || isClass(arguments[1])))
-    prefer("__spruce_allocate_copy",
-           {object, builder.index(isPointer), arguments[1]});
-  else if (name == "MoveAlloc" && isMoreThanBytes(object))
-    prefer("__spruce_move_allocation",
-           {object, getTypeTable(object), arguments[1],
-            getTypeTable(arguments[1]), builder.index(isClass(arguments[1]))});
-}
-
-void Replacement::run(StringRef name) {
-  if (name == "CreateValueStack")
-    return replaceValueStack();
-  if (name == "InitArrayConstructorVector")
-    return replaceConstructor();
-  if (name.starts_with("ReduceDerivedType") && isMoreThanBytes(arguments[1]))
-    return replaceReduce(/*givesArray=*/name.ends_with("Dim"));
-  if (arguments.empty() ||
-      !isa<fir::BaseBoxType>(getDeclaredBox(arguments[0])) ||
-      !mayBeRecord(arguments[0]) || call->hasAttr(marks::fallback))
+void Replacement::replaceReduce() {
+  if (!isMoreThanBytes(routine["array"]))
     return;
+  Values operands;
+  for (StringRef keyword :
+       {"result", "array", "operation", "mask", "identity", "dim"})
+    if (Value operand = routine[keyword])
+      operands.push_back(operand);
+  replace(routine["dim"] ? "__spruce_reduce_along" : "__spruce_reduce",
+          operands);
+}
 
-  Value object = arguments.front();
-  if (name == "Assign" || name == "AssignPolymorphic" ||
-      name == "AssignTemporary") {
-    replace("__spruce_assign",
-            {object, arguments[1], builder.index(isClass(object)),
-             builder.index(name == "AssignTemporary")});
-  } else if (name == "Destroy" || name == "DestroyWithoutFinalization" ||
-             name == "Finalize") {
+void Replacement::replaceOnObject(Value object) {
+  Value source = routine["source"];
+  auto flag = [&](flang::Property property) {
+    return builder.index(routine.has(property));
+  };
+  if (routine.is(Role::Assign))
+    replace("__spruce_assign", {object, source, builder.index(isClass(object)),
+                                flag(flang::ToTemporary)});
+  else if (routine.is(Role::Destroy))
     replace("__spruce_destroy",
-            {object, builder.index(name != "DestroyWithoutFinalization"),
-             builder.index(name != "Finalize")});
-  } else if (name == "InitializeClone") {
-    replace("__spruce_mirror_parts", {object, arguments[1]});
-  } else if (name == "Transfer" || name == "TransferSize") {
-    // Its result loses its parts when the statement ends.
+            {object, flag(flang::Finalizes), flag(flang::FreesParts)});
+  else if (routine.is(Role::InitializeClone))
+    replace("__spruce_mirror_parts", {object, source});
+  // The runtime would write to a pointer that lies in the target it has freed.
+  else if (routine.is(Role::Deallocate) &&
+           (routine.has(flang::OfPointer) || isMoreThanBytes(object)))
+    prefer("__spruce_deallocate",
+           {object, flag(flang::OfPointer), getTypeTable(object)});
+  else if (routine.is(Role::AllocateSource) &&
+           (isMoreThanBytes(object) || isClass(source)))
+    prefer("__spruce_allocate_copy", {object, flag(flang::OfPointer), source});
+  else if (routine.is(Role::MoveAlloc) && isMoreThanBytes(object))
+    prefer("__spruce_move_allocation",
+           {object, getTypeTable(object), source, getTypeTable(source),
+            builder.index(isClass(source))});
+}
+
+void Replacement::run() {
+  if (routine.is(Role::StartValues))
+    return replaceValueStack();
+  if (routine.is(Role::StartConstructor))
+    return replaceConstructor();
+  if (routine.is(Role::ReduceRecords))
+    return replaceReduce();
+  if (routine.computes("transfer") && isMoreThanBytes(routine["result"])) {
+    // The result needs parts of its own, which the statement's end will free.
     builder.setInsertionPointAfter(call);
-    if (isMoreThanBytes(object))
-      callAt("__spruce_duplicate_parts", {object});
-  } else {
-    replaceAllocation(name);
+    callAt("__spruce_duplicate_parts", {routine["result"]});
   }
+  if (Value object = routine["object"];
+      object && isa<fir::BaseBoxType>(getDeclaredBox(object)) &&
+      mayBeRecord(object) && !call->hasAttr(marks::fallback))
+    replaceOnObject(object);
 }
 
 namespace {
@@ -250,23 +241,22 @@ struct ReplaceRecordCalls
   void runOnOperation() override {
     SmallVector<fir::CallOp> calls;
     for (auto call : collect<fir::CallOp>(getOperation())) {
-      StringRef name = getRuntimeName(call);
-      if (name.ends_with("ApplyMold"))
-        keepDeclaredType(call);
+      RuntimeCall routine(call);
+      if (routine.is(Role::ApplyMold))
+        keepDeclaredType(routine);
       // The calls that use a value stack or a constructor are replaced with the
-      // one that starts it.
-      else if (!name.empty() &&
-               !llvm::is_contained<StringRef>({"PushValue", "ValueAt",
-                                               "DestroyValueStack",
-                                               "PushArrayConstructorValue"},
-                                              name))
+      // call that starts it.
+      else if (!llvm::is_contained({Role::Other, Role::AddValue, Role::GetValue,
+                                    Role::EndValues, Role::AddElements,
+                                    Role::AddScalar},
+                                   routine.getRole()))
         calls.push_back(call);
     }
     if (calls.empty() || !canUseEmbeddedRoutines(getOperation()))
       return;
     const auto &facts = getAnalysis<ModuleFacts>();
     for (fir::CallOp call : calls)
-      Replacement(call, facts).run(getRuntimeName(call));
+      Replacement(call, facts).run();
   }
 };
 } // namespace

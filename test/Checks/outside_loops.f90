@@ -1,6 +1,6 @@
 ! Checks stand before an array statement, and keep nothing from being fused or vectorized.
 !
-! RUN: spruce -fc1 -emit-hlfir %s -o - | spruce-opt --spruce-expand-where --spruce-insert-checks='bounds pointers' \
+! RUN: spruce -fc1 -emit-hlfir %s -o - | spruce-opt --spruce-raise-where --spruce-insert-checks='bounds pointers' \
 ! RUN:   | FileCheck %s
 ! RUN: spruce -c -O3 -fcheck=bounds,pointer -Warray-temporaries -Rpass='spruce-array|loop-vectorize' %s 2>&1 \
 ! RUN:   | FileCheck %s --check-prefix=REMARKS --implicit-check-not=warning

@@ -11,26 +11,20 @@
 #include "mlir/Transforms/Passes.h"
 #include "spruce/ABI/Passes.h"
 #include "spruce/Checks/Passes.h"
-#include "spruce/Flang/Passes.h"
-#include "spruce/Memory/Passes.h"
 #include "spruce/OpenMP/Passes.h"
-#include "spruce/Records/Passes.h"
+#include "spruce/Phases/Passes.h"
 #include "spruce/Transforms/Passes.h"
 
 int main(int argc, char **argv) {
   spruce::registerABIPasses();
-  spruce::registerFlangPasses();
   spruce::registerOpenMPPasses();
   spruce::registerChecksPasses();
-  spruce::registerMemoryPasses();
-  spruce::registerRecordsPasses();
+  spruce::registerPhasesPasses();
   spruce::registerTransformsPasses();
 
   // The borrowed passes that a test needs around one of Spruce's.
   mlir::registerCanonicalizerPass();
   mlir::registerCSEPass();
-  mlir::registerPass(
-      [] { return hlfir::createLowerHLFIROrderedAssignments(); });
   mlir::registerPass([] { return hlfir::createLowerHLFIRIntrinsics(); });
   mlir::registerPass([] { return hlfir::createBufferizeHLFIR(); });
   mlir::registerPass([] { return hlfir::createConvertHLFIRtoFIR(); });

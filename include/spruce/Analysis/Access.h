@@ -110,6 +110,8 @@ struct Access {
 
   /// The indices that the subscripts depend on, as in `Symbol::varies`.
   unsigned getVariation() const;
+  /// Widens it to all the elements of each array on its path.
+  void forgetSubscripts();
   /// Whether both name one object whenever the indices are the same.
   bool hasSamePlaceAs(const Access &other) const;
   /// A phrase for messages, such as `'a'`.

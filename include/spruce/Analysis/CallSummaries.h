@@ -8,6 +8,7 @@
 #define SPRUCE_ANALYSIS_CALLSUMMARIES_H
 
 #include "mlir/IR/Operation.h"
+#include "spruce/Dialect/Marks.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace spruce {
@@ -36,16 +37,6 @@ struct CallSummary {
 
 /// Whether `op` itself, apart from what it calls, may wait for other threads.
 bool synchronizes(mlir::Operation *op);
-
-/// Attributes of a func.func, for what lowering does not keep.
-namespace marks {
-/// The source says RECURSIVE.
-constexpr llvm::StringLiteral declaredRecursive = "spruce.declared_recursive";
-/// The summary's `isRecursive`, for passes that run once bindings are lowered.
-constexpr llvm::StringLiteral recursive = "spruce.recursive";
-/// Of a pure subroutine: for each argument, whether it is INTENT(IN).
-constexpr llvm::StringLiteral readsOnly = "spruce.reads_only";
-} // namespace marks
 
 } // namespace spruce
 

@@ -28,8 +28,9 @@ struct Variation {
   bool canHoist() const { return isAvailable && isInvariant(); }
 };
 
-/// The variation of the values in a fir.do_loop, a fir.do_concurrent.loop or an
-/// outermost hlfir.forall. Answers are cached, as in `MemoryAnalysis`.
+/// The variation of the values in a spruce.nest, a fir.do_loop, a
+/// fir.do_concurrent.loop or an outermost hlfir.forall. Answers are cached, as
+/// in `MemoryAnalysis`.
 class LoopVariation {
 public:
   /// Where the client would put code that it takes out of the loop.
@@ -55,9 +56,10 @@ public:
   /// stored in a scalar that it loads, or the index for a DO variable.
   mlir::Value getOrigin(mlir::Value value);
 
-  /// Whether `a` in one trip and `b` in another are certain to be apart.
-  bool meetOnlyInOneTrip(const Access &a, const Access &b);
+  /// One value for all those that are computed as the invariant `value` is.
+  mlir::Value getRepresentative(mlir::Value value);
 
+  llvm::ArrayRef<mlir::Value> getIndices() const { return indices; }
   bool isInside(mlir::Value value) const {
     // The wrapper of a DO CONCURRENT declares its indices.
     mlir::Operation *statement =
@@ -72,8 +74,6 @@ private:
   Variation computeResult(mlir::Operation *op);
   Variation get(const Symbol &symbol);
   bool areEqual(mlir::Value a, mlir::Value b);
-  std::optional<int64_t> getDifference(const LinearForm &a,
-                                       const LinearForm &b);
   bool canRunAhead(mlir::Operation *op);
   bool isDoVariable(mlir::Value value);
   mlir::Operation *findLastAssignment(fir::LoadOp load);
@@ -82,7 +82,7 @@ private:
   mlir::Operation *loop;
   MemoryAnalysis &analysis;
   Placement placement;
-  llvm::SmallVector<mlir::Value, 3> indices;
+  llvm::SmallVector<mlir::Value, 3> indices, representatives;
   llvm::DenseMap<mlir::Value, Variation> variations;
   std::optional<llvm::SmallVector<Access, 0>> writes;
   /// The first operation of the body that may end the program.

@@ -33,6 +33,9 @@ public:
   /// The worst that the call's interface allows, if the callee is not known.
   const CallSummary &getSummary(fir::CallOp call) const;
   const CallSummary &getSummary(mlir::func::FuncOp procedure) const;
+  /// Whether `call` does nothing that its accesses do not show: it is PURE, or
+  /// a mathematical function.
+  bool isPureCall(fir::CallOp call) const;
   /// Whether `call` is certain to leave its argument `number` as it is.
   bool onlyReads(fir::CallOp call, unsigned number) const;
 

@@ -25,6 +25,19 @@ inline fir::RecordType getRecord(mlir::Type type) {
 /// The global in whose own storage the variable at `address` lies, if any.
 mlir::StringAttr getGlobalName(mlir::Value address);
 
+/// The variable's name, as in `grid%depth`. Empty if the user gave it none.
+std::string getVariableName(mlir::Value entity);
+
+/// Whether `variable` is certain to be contiguous.
+bool isContiguous(mlir::Value variable);
+
+/// Whether the storage at `address` is only ever loaded and stored, so that a
+/// local variable can live in a register.
+bool isPromotable(mlir::Value address);
+
+/// The variable to which `op` assigns a number or a logical value, if it does.
+mlir::Value getAssignedScalar(mlir::Operation *op);
+
 /// If `op` ends the left side of an assignment in WHERE or FORALL, the
 /// variable.
 mlir::Value getVariableOfOrderedAssignment(mlir::Operation *op);

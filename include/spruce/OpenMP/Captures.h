@@ -7,28 +7,25 @@
 #ifndef SPRUCE_OPENMP_CAPTURES_H
 #define SPRUCE_OPENMP_CAPTURES_H
 
-#include "flang/Optimizer/Builder/FIRBuilder.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 
 namespace spruce::openmp {
 
 /// Gives `omp.map.info` the address that it needs for `variable`. For a
 /// descriptor's data, lowering and the map passes look through the result.
-mlir::Value getMapAddress(mlir::OpBuilder &builder, mlir::Location loc,
+mlir::Value getMapAddress(mlir::OpBuilder &builder, mlir::Location location,
                           mlir::Value variable);
 
 /// Adds an implicit TOFROM map, and returns the region's view of `variable`.
-mlir::Value mapImplicitly(fir::FirOpBuilder &builder,
-                          mlir::omp::TargetOp target, mlir::Value variable,
+mlir::Value mapImplicitly(mlir::omp::TargetOp target, mlir::Value variable,
                           llvm::StringRef name);
 
 /// Passes the scalar `value` to the region, and returns it as loaded there.
-mlir::Value passByValue(fir::FirOpBuilder &builder, mlir::omp::TargetOp target,
-                        mlir::Value value, llvm::StringRef name);
+mlir::Value passByValue(mlir::omp::TargetOp target, mlir::Value value,
+                        llvm::StringRef name);
 
 /// Leaves the region with no use of a value from outside it.
-mlir::LogicalResult captureOutsiders(fir::FirOpBuilder &builder,
-                                     mlir::omp::TargetOp target);
+mlir::LogicalResult captureOutsiders(mlir::omp::TargetOp target);
 
 } // namespace spruce::openmp
 

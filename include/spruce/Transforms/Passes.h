@@ -1,4 +1,4 @@
-//===- Passes.h - The array passes ----------------------------------------===//
+//===- Passes.h - All the optimizer's passes, for other tools -------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,31 +7,24 @@
 #ifndef SPRUCE_TRANSFORMS_PASSES_H
 #define SPRUCE_TRANSFORMS_PASSES_H
 
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/IR/BuiltinOps.h"
-#include "mlir/Pass/Pass.h"
-#include "mlir/Pass/PassRegistry.h"
-#include "spruce/Dialect/SpruceOps.h"
+#include "spruce/Arrays/Passes.h"
+#include "spruce/Calls/Passes.h"
+#include "spruce/Flang/Passes.h"
+#include "spruce/Intrinsics/Passes.h"
+#include "spruce/Loops/Passes.h"
+#include "spruce/Memory/Passes.h"
+#include "spruce/Records/Passes.h"
 
 namespace spruce {
 
-#define GEN_PASS_DECL
-#define GEN_PASS_REGISTRATION
-#include "spruce/Transforms/Passes.h.inc"
-
-/// The operations of some kinds under `root`, inner ones first, in a list that
-/// rewriting them does not disturb.
-template <typename Op, typename... Others>
-auto collect(mlir::Operation *root) {
-  using Element =
-      std::conditional_t<sizeof...(Others) == 0, Op, mlir::Operation *>;
-  llvm::SmallVector<Element> found;
-  root->walk([&](mlir::Operation *op) {
-    if (llvm::isa<Op, Others...>(op))
-      found.push_back(Element(op));
-  });
-  return found;
+inline void registerTransformsPasses() {
+  registerArraysPasses();
+  registerCallsPasses();
+  registerFlangPasses();
+  registerIntrinsicsPasses();
+  registerLoopsPasses();
+  registerMemoryPasses();
+  registerRecordsPasses();
 }
 
 } // namespace spruce

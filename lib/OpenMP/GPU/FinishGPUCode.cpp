@@ -4,44 +4,21 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Symbols.h"
+#define GEN_PASS_DEF_FINISHGPUCODE
 #include "GPU.h"
-#include "flang/Optimizer/Dialect/Support/FIRContext.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "spruce/OpenMP/Passes.h"
 #include "llvm/Frontend/OpenMP/OMPDeviceConstants.h"
 
-namespace spruce {
-#define GEN_PASS_DEF_FINISHGPUCODE
-#include "spruce/OpenMP/Passes.h.inc"
-} // namespace spruce
-
 using namespace mlir;
+using namespace spruce;
 using namespace spruce::openmp;
 using gpu::Mode;
 using LLVM::LLVMFuncOp;
 
 /// Both vendors' number for the memory that a team shares.
 static constexpr unsigned teamAddressSpace = 3;
-/// A kernel may have 48 KiB of it, and the runtimes need some.
-static constexpr uint64_t maxTeamBytes = 32 * 1024;
-
-LLVM::CallOp gpu::callRoutine(OpBuilder &builder, SymbolTable &symbols,
-                              Location loc, StringRef name,
-                              ValueRange arguments, Type result) {
-  auto callee = symbols.lookup<LLVMFuncOp>(name);
-  if (!callee) {
-    OpBuilder detached(builder.getContext());
-    callee = LLVMFuncOp::create(
-        detached, loc, name,
-        LLVM::LLVMFunctionType::get(
-            result ? result : builder.getType<LLVM::LLVMVoidType>(),
-            llvm::to_vector(arguments.getTypes())));
-    symbols.insert(callee);
-  }
-  return LLVM::CallOp::create(builder, loc, callee, arguments);
-}
 
 /// Whether the address of `slot` may get to another thread.
 static bool escapes(Value slot) {
@@ -60,24 +37,24 @@ namespace {
 class Finisher {
 public:
   explicit Finisher(ModuleOp module)
-      : module(module), symbols(module), builder(module.getContext()),
-        layout(module), loc(module.getLoc()),
+      : module(module), builder(CodeBuilder::forModule(module)), layout(module),
         pointer(builder.getType<LLVM::LLVMPointerType>()),
         i32(builder.getI32Type()),
         isAMD(fir::getTargetTriple(module).isAMDGCN()) {}
 
   void run() {
-    // This mark would bring in LLVM's OpenMP optimizer, which changes the mode
-    // of a kernel and then lets every thread run its atomic operations.
+    // `omp.version` would bring in LLVM's OpenMP optimizer, which changes the
+    // mode of a kernel and then lets every thread run its atomic operations.
     module->removeAttr("omp.version");
     for (omp::BarrierOp barrier : collect<omp::BarrierOp>(module)) {
       builder.setInsertionPoint(barrier);
-      call("__spruce_gpu_barrier", getInteger(i32, false));
+      builder.callOpaque("__spruce_gpu_barrier", getInteger(i32, false));
       barrier.erase();
     }
     DenseSet<Operation *> forking;
     for (omp::ParallelOp parallel : collect<omp::ParallelOp>(module)) {
-      // Elsewhere the variables to share may be on any caller's stack.
+      // Only a region's own code forks: a procedure's variables may be on any
+      // caller's stack.
       auto function = parallel->getParentOfType<LLVMFuncOp>();
       bool isActive = !parallel->getParentOfType<omp::ParallelOp>() &&
                       (function.getName().starts_with(regionPrefix) ||
@@ -91,7 +68,7 @@ public:
         finishKernel(function, static_cast<Mode>(mode.getInt()), forking);
     for (auto function : module.getOps<LLVMFuncOp>())
       finishFunction(function);
-    // LLVM takes these on a stack slot alone, not on AMD's generic address.
+    // LLVM takes lifetime marks on a stack slot, not on AMD's generic address.
     module.walk([](Operation *op) {
       if (isa<LLVM::LifetimeStartOp, LLVM::LifetimeEndOp>(op) &&
           !op->getOperand(0).getDefiningOp<LLVM::AllocaOp>())
@@ -102,56 +79,55 @@ public:
   }
 
 private:
-  Value getInteger(Type type, std::int64_t value) {
-    return LLVM::ConstantOp::create(builder, loc, type, value);
+  Value getInteger(Type type, int64_t value) {
+    return builder.make<LLVM::ConstantOp>(type, value);
   }
 
-  Value call(StringRef name, ValueRange arguments, Type result = {}) {
-    return gpu::callRoutine(builder, symbols, loc, name, arguments, result)
-        .getResult();
+  Value load(Type type, Value address) {
+    return builder.make<LLVM::LoadOp>(type, address);
   }
+
+  Value getNull() { return builder.make<LLVM::ZeroOp>(pointer); }
 
   Value toGeneric(Value address) {
     if (address.getType() == pointer)
       return address;
-    return LLVM::AddrSpaceCastOp::create(builder, loc, pointer, address);
+    return builder.make<LLVM::AddrSpaceCastOp>(pointer, address);
   }
 
   /// Leaves the builder in the new function, which takes after `model`.
   LLVMFuncOp startFunction(const Twine &name, ArrayRef<Type> parameters,
                            LLVMFuncOp model) {
-    builder.clearInsertionPoint();
-    auto function = LLVMFuncOp::create(
-        builder, loc, name.str(),
+    auto function = builder.makeSymbol<LLVMFuncOp>(
+        name.str(),
         LLVM::LLVMFunctionType::get(builder.getType<LLVM::LLVMVoidType>(),
                                     parameters),
         LLVM::Linkage::Internal);
     function.setTargetCpuAttr(model.getTargetCpuAttr());
     function.setTargetFeaturesAttr(model.getTargetFeaturesAttr());
-    symbols.insert(function);
     builder.setInsertionPointToStart(function.addEntryBlock(builder));
     return function;
   }
 
   void outline(omp::ParallelOp parallel, bool isActive) {
-    loc = parallel.getLoc();
+    builder.loc = parallel.getLoc();
     auto parent = parallel->getParentOfType<LLVMFuncOp>();
     auto outer = parallel->getParentOfType<omp::ParallelOp>();
     Region &region = parallel.getRegion();
     llvm::SetVector<Value> used;
     getUsedValuesDefinedAbove(region, used);
-    SmallVector<Value> constants, captured;
-    for (Value value : used)
-      (isa_and_present<LLVM::ConstantOp, LLVM::AddressOfOp, LLVM::ZeroOp,
-                       LLVM::UndefOp>(value.getDefiningOp())
-           ? constants
-           : captured)
-          .push_back(value);
+    Values constants, captured;
+    for (Value value : used) {
+      bool isConstant =
+          isa_and_present<LLVM::ConstantOp, LLVM::AddressOfOp, LLVM::ZeroOp,
+                          LLVM::UndefOp>(value.getDefiningOp());
+      (isConstant ? constants : captured).push_back(value);
+    }
     auto record = LLVM::LLVMStructType::getLiteral(
         builder.getContext(), llvm::to_vector(ValueRange(captured).getTypes()));
     auto getField = [&](Value data, size_t index) {
-      return LLVM::GEPOp::create(
-          builder, loc, pointer, record, data,
+      return builder.make<LLVM::GEPOp>(
+          pointer, record, data,
           ArrayRef<LLVM::GEPArg>{0, static_cast<int>(index)});
     };
 
@@ -162,60 +138,52 @@ private:
           value, builder.clone(*value.getDefiningOp())->getResult(0), region);
     for (auto [index, value] : llvm::enumerate(captured))
       replaceAllUsesInRegionWith(
-          value,
-          LLVM::LoadOp::create(builder, loc, value.getType(),
-                               getField(body.getArgument(2), index)),
+          value, load(value.getType(), getField(body.getArgument(2), index)),
           region);
     body.front().getOperations().splice(body.front().end(),
                                         region.front().getOperations());
     region.front().erase();
     body.getBlocks().splice(body.end(), region.getBlocks());
-    for (auto exit : llvm::to_vector(body.getOps<omp::TerminatorOp>())) {
-      builder.setInsertionPoint(exit);
-      LLVM::ReturnOp::create(builder, loc, ValueRange());
-      exit.erase();
-    }
+    replaceExits<LLVM::ReturnOp>(builder, body.getBody());
+    builder.loc = parallel.getLoc();
 
     LLVMFuncOp wrapper =
         startFunction(body.getName() + "_worker", {i32, i32}, parent);
-    Value null = LLVM::ZeroOp::create(builder, loc, pointer);
-    LLVM::CallOp::create(
-        builder, loc, body,
-        ValueRange{null, null, call("__spruce_gpu_shared_data", {}, pointer)});
-    LLVM::ReturnOp::create(builder, loc, ValueRange());
+    Value null = getNull(),
+          shared = builder.callOpaque("__spruce_gpu_shared_data", {}, pointer);
+    builder.make<LLVM::CallOp>(body, ValueRange{null, null, shared});
+    builder.make<LLVM::ReturnOp>(ValueRange());
 
     builder.setInsertionPointToStart(outer ? &outer.getRegion().front()
                                            : &parent.front());
     auto space = cast_if_present<IntegerAttr>(layout.getAllocaMemorySpace());
-    Value data = toGeneric(
-        LLVM::AllocaOp::create(builder, loc,
-                               builder.getType<LLVM::LLVMPointerType>(
-                                   space ? space.getValue().getZExtValue() : 0),
-                               record, getInteger(i32, 1)));
+    Value data = toGeneric(builder.make<LLVM::AllocaOp>(
+        builder.getType<LLVM::LLVMPointerType>(
+            space ? space.getValue().getZExtValue() : 0),
+        record, getInteger(i32, 1)));
     builder.setInsertionPoint(parallel);
     for (auto [index, value] : llvm::enumerate(captured))
-      LLVM::StoreOp::create(builder, loc, value, getField(data, index));
+      builder.make<LLVM::StoreOp>(value, getField(data, index));
     Value condition = getInteger(i32, isActive),
           threads = parallel.getNumThreads();
     if (isActive && parallel.getIfExpr())
-      condition = LLVM::ZExtOp::create(builder, loc, i32, parallel.getIfExpr());
+      condition = builder.make<LLVM::ZExtOp>(i32, parallel.getIfExpr());
     if (!threads)
       threads = getInteger(i32, -1);
     else if (threads.getType().getIntOrFloatBitWidth() > 32)
-      threads = LLVM::TruncOp::create(builder, loc, i32, threads);
+      threads = builder.make<LLVM::TruncOp>(i32, threads);
     else if (threads.getType() != i32)
-      threads = LLVM::SExtOp::create(builder, loc, i32, threads);
-    call("__spruce_gpu_parallel",
-         {LLVM::AddressOfOp::create(builder, loc, body),
-          isActive
-              ? LLVM::AddressOfOp::create(builder, loc, wrapper).getResult()
-              : LLVM::ZeroOp::create(builder, loc, pointer).getResult(),
-          data, condition, threads});
+      threads = builder.make<LLVM::SExtOp>(i32, threads);
+    Value code = builder.make<LLVM::AddressOfOp>(body);
+    Value worker =
+        isActive ? builder.make<LLVM::AddressOfOp>(wrapper) : getNull();
+    builder.callOpaque("__spruce_gpu_parallel",
+                       {code, worker, data, condition, threads});
     parallel.erase();
   }
 
   /// The address of team memory, or else of the heap, that is to stand for
-  /// `slot`. `budget` is what is left of the first.
+  /// `slot`. `budget` is what is left of team memory.
   Value allocateShared(LLVM::AllocaOp slot, uint64_t &budget) {
     auto function = slot->getParentOfType<LLVMFuncOp>();
     uint64_t size = layout.getTypeSize(slot.getElemType());
@@ -225,43 +193,33 @@ private:
             isFixed ? llvm::alignTo(size * count.getZExtValue(), 16) : 0;
         isFixed && bytes <= budget) {
       budget -= bytes;
-      OpBuilder detached(builder.getContext());
-      auto global = LLVM::GlobalOp::create(
-          detached, loc,
+      auto global = builder.makeSymbol<LLVM::GlobalOp>(
           LLVM::LLVMArrayType::get(builder.getI8Type(),
                                    std::max<uint64_t>(bytes, 1)),
           /*isConstant=*/false, LLVM::Linkage::Internal,
           (function.getName() + "_shared").str(), Attribute(), /*alignment=*/16,
           teamAddressSpace);
-      symbols.insert(global);
-      return toGeneric(LLVM::AddressOfOp::create(builder, loc, global));
+      return toGeneric(builder.make<LLVM::AddressOfOp>(global));
     }
 
-    // One block at a time, so that a slot in a loop does not leak.
+    // Free the previous block first, so that a slot in a loop does not leak.
     Type i64 = builder.getI64Type();
     Value elements = slot.getArraySize();
     if (elements.getType() != i64)
-      elements = LLVM::SExtOp::create(builder, loc, i64, elements);
-    Value bytes =
-        LLVM::MulOp::create(builder, loc, elements, getInteger(i64, size));
-    Value holder;
-    {
-      OpBuilder::InsertionGuard guard(builder);
-      builder.setInsertionPointToStart(&function.front());
-      holder = LLVM::AllocaOp::create(builder, loc, slot.getType(), pointer,
-                                      getInteger(i32, 1));
-      LLVM::StoreOp::create(
-          builder, loc, LLVM::ZeroOp::create(builder, loc, pointer), holder);
-      for (auto exit : function.getOps<LLVM::ReturnOp>()) {
-        builder.setInsertionPoint(exit);
-        call("free",
-             LLVM::LoadOp::create(builder, loc, pointer, holder).getResult());
-      }
+      elements = builder.make<LLVM::SExtOp>(i64, elements);
+    Value bytes = builder.make<LLVM::MulOp>(elements, getInteger(i64, size));
+    builder.setInsertionPointToStart(&function.front());
+    Value holder = builder.make<LLVM::AllocaOp>(slot.getType(), pointer,
+                                                getInteger(i32, 1));
+    builder.make<LLVM::StoreOp>(getNull(), holder);
+    for (auto exit : function.getOps<LLVM::ReturnOp>()) {
+      builder.setInsertionPoint(exit);
+      builder.callOpaque("free", load(pointer, holder));
     }
-    call("free",
-         LLVM::LoadOp::create(builder, loc, pointer, holder).getResult());
-    Value block = call("malloc", bytes, pointer);
-    LLVM::StoreOp::create(builder, loc, block, holder);
+    builder.setInsertionPoint(slot);
+    builder.callOpaque("free", load(pointer, holder));
+    Value block = builder.callOpaque("malloc", bytes, pointer);
+    builder.make<LLVM::StoreOp>(block, holder);
     return block;
   }
 
@@ -292,38 +250,37 @@ private:
         builder.getContext(), {i8, i8, i8, i32, i32, i32, i32, i32, i32});
     auto type = LLVM::LLVMStructType::getLiteral(
         builder.getContext(), {configuration, pointer, pointer});
-    builder.clearInsertionPoint();
-    auto global = LLVM::GlobalOp::create(
-        builder, loc, type, /*isConstant=*/true, LLVM::Linkage::WeakODR,
+    auto global = builder.makeSymbol<LLVM::GlobalOp>(
+        type, /*isConstant=*/true, LLVM::Linkage::WeakODR,
         (kernel + "_kernel_environment").str(), Attribute(), /*alignment=*/8,
         /*addrSpace=*/isAMD ? 1 : 0);
     global.setVisibility_(LLVM::Visibility::Protected);
-    symbols.insert(global);
     builder.createBlock(&global.getInitializerRegion());
     bool isGeneric = mode == Mode::Generic;
     // With zero in the other fields, there are no bounds on threads or teams.
-    std::int64_t fields[] = {/*UseGenericStateMachine*/ isGeneric,
-                             /*MayUseNestedParallelism*/ mode != Mode::Plain,
-                             isGeneric ? llvm::omp::OMP_TGT_EXEC_MODE_GENERIC
-                                       : llvm::omp::OMP_TGT_EXEC_MODE_SPMD};
-    Value value = LLVM::ZeroOp::create(builder, loc, type);
+    int64_t fields[] = {/*UseGenericStateMachine*/ isGeneric,
+                        /*MayUseNestedParallelism*/ mode != Mode::Plain,
+                        isGeneric ? llvm::omp::OMP_TGT_EXEC_MODE_GENERIC
+                                  : llvm::omp::OMP_TGT_EXEC_MODE_SPMD};
+    Value value = builder.make<LLVM::ZeroOp>(type);
     for (auto [position, field] : llvm::enumerate(fields))
-      value = LLVM::InsertValueOp::create(
-          builder, loc, value, getInteger(i8, field),
-          ArrayRef<std::int64_t>{0, static_cast<std::int64_t>(position)});
-    LLVM::ReturnOp::create(builder, loc, value);
+      value = builder.make<LLVM::InsertValueOp>(
+          value, getInteger(i8, field),
+          ArrayRef<int64_t>{0, static_cast<int64_t>(position)});
+    builder.make<LLVM::ReturnOp>(value);
     return global;
   }
 
   void finishKernel(LLVMFuncOp kernel, Mode mode,
                     const DenseSet<Operation *> &forking) {
-    loc = kernel.getLoc();
+    builder.loc = kernel.getLoc();
     StringRef name = kernel.getName().drop_front(kernelPrefix.size());
     SmallVector<LLVMFuncOp> serial = {kernel};
     for (StringRef prefix : {unpackerPrefix, regionPrefix})
-      if (auto function = symbols.lookup<LLVMFuncOp>((prefix + name).str()))
+      if (auto function =
+              builder.symbols->lookup<LLVMFuncOp>((prefix + name).str()))
         serial.push_back(function);
-    uint64_t budget = maxTeamBytes;
+    uint64_t budget = tuning::maxTeamBytes;
     if (mode == Mode::Generic && llvm::any_of(serial, [&](LLVMFuncOp code) {
           return forking.contains(code);
         }))
@@ -340,7 +297,7 @@ private:
 
     for (auto exit : kernel.getOps<LLVM::ReturnOp>()) {
       builder.setInsertionPoint(exit);
-      call("__kmpc_target_deinit", {});
+      builder.callOpaque("__kmpc_target_deinit", {});
     }
     // The runtime keeps the workers of a generic kernel until they are done.
     Block *entry = &kernel.front();
@@ -350,18 +307,16 @@ private:
         start = op.getNextNode();
     Block *code = entry->splitBlock(start);
     Block *done = builder.createBlock(&kernel.getBody(), kernel.end());
-    LLVM::ReturnOp::create(builder, loc, ValueRange());
+    builder.make<LLVM::ReturnOp>(ValueRange());
     builder.setInsertionPointToEnd(entry);
-    Value role =
-        call("__kmpc_target_init",
-             {toGeneric(LLVM::AddressOfOp::create(builder, loc, environment)),
-              kernel.getArgument(0)},
-             i32);
-    LLVM::CondBrOp::create(builder, loc,
-                           LLVM::ICmpOp::create(builder, loc,
-                                                LLVM::ICmpPredicate::eq, role,
-                                                getInteger(i32, -1)),
-                           code, done);
+    Value role = builder.callOpaque(
+        "__kmpc_target_init",
+        {toGeneric(builder.make<LLVM::AddressOfOp>(environment)),
+         kernel.getArgument(0)},
+        i32);
+    Value runsCode = builder.make<LLVM::ICmpOp>(LLVM::ICmpPredicate::eq, role,
+                                                getInteger(i32, -1));
+    builder.make<LLVM::CondBrOp>(runsCode, code, done);
   }
 
   void finishFunction(LLVMFuncOp function) {
@@ -372,10 +327,10 @@ private:
     if (function.getLinkage() == LLVM::Linkage::ExternWeak) {
       function.setLinkage(LLVM::Linkage::Weak);
       builder.setInsertionPointToStart(function.addEntryBlock(builder));
-      LLVM::Trap::create(builder, loc);
-      LLVM::UnreachableOp::create(builder, loc);
+      builder.make<LLVM::Trap>();
+      builder.make<LLVM::UnreachableOp>();
     }
-    // It then drops what no kernel calls.
+    // The linker drops a hidden function that no kernel calls.
     if (!function.isExternal() &&
         !function.getName().starts_with(kernelPrefix) &&
         function.getLinkage() != LLVM::Linkage::Internal &&
@@ -386,21 +341,18 @@ private:
   /// Only the Fortran runtime reads a type's components. Those of a recursive
   /// type lead back to it, and PTX cannot express a cycle.
   void dropComponentTable(LLVM::GlobalOp global) {
-    if (!global.getName().contains("XcX") ||
+    if (!flang::isComponentTable(global.getName()) ||
         global.getInitializerRegion().empty())
       return;
     global.getInitializerRegion().getBlocks().clear();
     builder.createBlock(&global.getInitializerRegion());
-    LLVM::ReturnOp::create(
-        builder, loc,
-        LLVM::ZeroOp::create(builder, loc, global.getGlobalType()));
+    builder.make<LLVM::ReturnOp>(
+        builder.make<LLVM::ZeroOp>(global.getGlobalType()));
   }
 
   ModuleOp module;
-  SymbolTable symbols;
-  OpBuilder builder;
+  CodeBuilder builder;
   DataLayout layout;
-  Location loc;
   Type pointer, i32;
   bool isAMD;
 };

@@ -1,13 +1,14 @@
-//===- GPU.h - Lower OpenMP constructs for a GPU ----------------*- C++ -*-===//
+//===- GPU.h - Lower OpenMP constructs for a GPU --------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPRUCE_OPENMP_GPU_GPU_H
-#define SPRUCE_OPENMP_GPU_GPU_H
+#ifndef SPRUCE_LIB_OPENMP_GPU_GPU_H
+#define SPRUCE_LIB_OPENMP_GPU_GPU_H
 
-#include "../ReductionCopies.h"
+#include "../Regions/Copies.h"
+#include "../Regions/Symbols.h"
 
 namespace spruce::openmp::gpu {
 
@@ -23,63 +24,53 @@ enum class Mode {
   Plain,
 };
 
-/// On a kernel.
+/// On a kernel: its `Mode`.
 constexpr llvm::StringLiteral modeAttribute = "spruce.gpu_mode";
-/// On a region's argument that is the address of the kernel's own copy.
-constexpr llvm::StringLiteral copiedAttribute = "spruce.copied";
 /// On a worksharing loop that stands for its DISTRIBUTE too.
 constexpr llvm::StringLiteral acrossTeamsAttribute = "spruce.across_teams";
 
 /// Emits calls to runtime/gpu about the current team.
-class Team {
-public:
-  Team(ModuleBuilder &builder, Mode mode) : builder(builder), mode(mode) {}
-
-  mlir::Value isPlain(mlir::Location loc) const {
-    return builder.createIntegerConstant(loc, builder.getI32Type(),
-                                         mode == Mode::Plain);
+struct Team {
+  mlir::Value isPlain() const {
+    return builder.integer(builder.getI32Type(), mode == Mode::Plain);
   }
-  mlir::Value getThread(mlir::Location loc) const {
-    return builder.call(loc, "__spruce_gpu_thread", isPlain(loc),
+  mlir::Value getThread() const {
+    return builder.call("__spruce_gpu_thread", isPlain(), builder.getI32Type());
+  }
+  mlir::Value getSize() const {
+    return builder.call("__spruce_gpu_threads", isPlain(),
                         builder.getI32Type());
   }
-  mlir::Value getSize(mlir::Location loc) const {
-    return builder.call(loc, "__spruce_gpu_threads", isPlain(loc),
-                        builder.getI32Type());
+  void wait() const { builder.callOpaque("__spruce_gpu_barrier", isPlain()); }
+  /// Emits code that only the thread of that i32 `number` runs.
+  void onThread(mlir::Value number, llvm::function_ref<void()> emit) const {
+    builder.when(builder.equal(getThread(), number), emit);
   }
-  void wait(mlir::Location loc) const {
-    builder.callWithAnyEffect(loc, "__spruce_gpu_barrier", isPlain(loc));
-  }
-  /// Emits code that only the thread of that number runs.
-  void onThread(mlir::Location loc, mlir::Value number,
-                llvm::function_ref<void()> emit) const;
-  void onFirstThread(mlir::Location loc,
-                     llvm::function_ref<void()> emit) const {
-    onThread(loc, builder.getInt(loc, 0), emit);
+  void onFirstThread(llvm::function_ref<void()> emit) const {
+    onThread(builder.integer(builder.getI32Type(), 0), emit);
   }
 
-  ModuleBuilder &builder;
+  CodeBuilder &builder;
   Mode mode;
 };
 
 /// Emits code that one thread of the device at a time runs, for each `name`.
-void underLock(ModuleBuilder &builder, mlir::Location loc,
-               const llvm::Twine &name, llvm::function_ref<void()> emit);
+void underLock(CodeBuilder &builder, const llvm::Twine &name,
+               llvm::function_ref<void()> emit);
 
 /// Whether all that `construct` reduces fits a word that atomics can change.
-bool reducesOnlyWords(ModuleBuilder &builder, mlir::Operation *construct);
+bool reducesOnlyWords(CodeBuilder &builder, mlir::Operation *construct);
 
-/// Every thread of the team must run this code.
-void combineThreads(const Team &team, mlir::Location loc,
-                    const Reductions &reductions);
-/// In a mode other than generic, the team's part is its first thread's copy.
-void combineTeams(const Team &team, mlir::Location loc,
-                  const Reductions &reductions);
+/// Combines the threads' copies into the original. All the team must run this.
+void combineThreads(const Team &team, const Reductions &reductions);
+/// Combines the teams' copies. Unless the mode is generic, a team's copy is
+/// that of its first thread.
+void combineTeams(const Team &team, const Reductions &reductions);
 
 /// Starts a loop that stops before `end`, leaves the builder in its body, and
 /// returns its index. Unlike `fir.do_loop`, it needs no division.
-mlir::Value enterLoop(mlir::OpBuilder &builder, mlir::Location loc,
-                      mlir::Value first, mlir::Value end, mlir::Value step);
+mlir::Value enterLoop(CodeBuilder &builder, mlir::Value first, mlir::Value end,
+                      mlir::Value step);
 
 /// Whether `loop` keeps its meaning only if one thread runs all of it.
 bool needsOneThread(mlir::omp::WsloopOp loop);
@@ -87,12 +78,6 @@ bool needsOneThread(mlir::omp::WsloopOp loop);
 /// Replaces `loop`, which has no PRIVATE clause, with each thread's part of it.
 void lowerLoop(const Team &team, mlir::omp::WsloopOp loop);
 
-/// In the LLVM dialect: calls a C function, and declares it on first use.
-mlir::LLVM::CallOp callRoutine(mlir::OpBuilder &builder,
-                               mlir::SymbolTable &symbols, mlir::Location loc,
-                               llvm::StringRef name, mlir::ValueRange arguments,
-                               mlir::Type result);
-
 } // namespace spruce::openmp::gpu
 
-#endif // SPRUCE_OPENMP_GPU_GPU_H
+#endif // SPRUCE_LIB_OPENMP_GPU_GPU_H

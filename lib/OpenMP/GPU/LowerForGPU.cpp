@@ -1,5 +1,4 @@
-//===- LowerForGPU.cpp - Choose each kernel's mode, and lower its constructs
-//===//
+//===- LowerForGPU.cpp - Lower each kernel's constructs, by its mode ------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -10,18 +9,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Effects.h"
-#include "../Kernels.h"
-#include "../Symbols.h"
+#define GEN_PASS_DEF_LOWERFORGPU
+#include "../Regions/Effects.h"
 #include "GPU.h"
-#include "flang/Optimizer/Dialect/Support/FIRContext.h"
 #include "spruce/OpenMP/Passes.h"
 #include "llvm/ADT/TypeSwitch.h"
-
-namespace spruce {
-#define GEN_PASS_DEF_LOWERFORGPU
-#include "spruce/OpenMP/Passes.h.inc"
-} // namespace spruce
 
 using namespace mlir;
 using namespace spruce;
@@ -29,22 +21,21 @@ using namespace spruce::openmp;
 using gpu::Mode;
 
 /// Replaces the PRIVATE clauses of `op` with variables of the thread's own.
-static void privatize(ModuleBuilder &builder, Operation *op) {
-  Location loc = op->getLoc();
+static void privatize(CodeBuilder &builder, Operation *op) {
+  builder.moveTo(op);
   if (isa<omp::ParallelOp, omp::SingleOp, omp::TaskOp, omp::TeamsOp>(op)) {
     builder.setInsertionPointToStart(&op->getRegion(0).front());
     PrivateCopies copies = makePrivateCopies(builder, op);
-    atExits(builder, op, [&] { destroyPrivateCopies(builder, loc, copies); });
+    atExits(builder, op, [&] { destroyPrivateCopies(builder, copies); });
   } else if (auto loop = dyn_cast<omp::WsloopOp>(op)) {
-    builder.setInsertionPoint(loop);
     bool waits = loop.getPrivateNeedsBarrier();
     PrivateCopies copies = makePrivateCopies(builder, loop);
     if (auto simd = dyn_cast<omp::SimdOp>(loop.getRegion().front().front()))
       copies.append(makePrivateCopies(builder, simd));
     if (waits)
-      omp::BarrierOp::create(builder, loc);
+      builder.make<omp::BarrierOp>();
     builder.setInsertionPointAfter(loop);
-    destroyPrivateCopies(builder, loc, copies);
+    destroyPrivateCopies(builder, copies);
   }
 }
 
@@ -52,14 +43,13 @@ namespace {
 /// Finds whether all the threads of a team may run a region's serial code.
 class ModeChooser {
 public:
-  ModeChooser(ModuleBuilder &builder, Effects &effects, func::FuncOp region)
+  ModeChooser(CodeBuilder &builder, Effects &effects, func::FuncOp region)
       : builder(builder), effects(effects), region(region),
         parallel(getSoleParallel(region.getBody())) {}
 
   Mode choose() {
-    if (!parallel || parallel.getIfExpr() || parallel.getNumThreads())
-      return Mode::Generic;
-    if (!inspectConstructs())
+    if (!parallel || parallel.getIfExpr() || parallel.getNumThreads() ||
+        !inspectConstructs())
       return Mode::Generic;
     findLocals();
     bool writesLocals = false;
@@ -91,8 +81,7 @@ private:
         needsRuntime |= !isStateless(call) && effects.mayUseOpenMP(call);
       } else if (isa<fir::DispatchOp>(op)) {
         needsRuntime = true;
-      } else if (isa<omp::AtomicReadOp, omp::AtomicWriteOp, omp::AtomicUpdateOp,
-                     omp::AtomicCaptureOp>(op)) {
+      } else if (isAtomic(op)) {
         hasAtomics = true;
       } else if (isa<omp::TeamsOp, omp::WsloopOp, omp::SectionsOp>(op) ||
                  op == parallel) {
@@ -102,10 +91,9 @@ private:
         if (isa<omp::WsloopOp, omp::SectionsOp>(op)) {
           needsRuntime |= ++loops > 1 || !isLast || isa<omp::SectionsOp>(op);
           // Only the first thread's own variable would get the result.
-          isPossible &= isLast || cast<omp::BlockArgOpenMPOpInterface>(op)
-                                          .numReductionBlockArgs() == 0;
+          isPossible &= isLast || getClauses(op).numReductionBlockArgs() == 0;
         }
-      } else if (isa_and_present<omp::OpenMPDialect>(op->getDialect())) {
+      } else if (isConstruct(op)) {
         needsRuntime |=
             !isa<omp::LoopNestOp, omp::SimdOp, omp::TerminatorOp, omp::YieldOp>(
                 op);
@@ -125,10 +113,10 @@ private:
   void findLocals() {
     auto add = [&](Value address) {
       locals.push_back(effects.getFootprint(address).front());
-      locals.back().isDescriptor = isDescriptorAddress(address.getType());
+      locals.back().isDescriptor = fir::isBoxAddress(address.getType());
     };
     for (BlockArgument parameter : region.getArguments())
-      if (region.getArgAttr(parameter.getArgNumber(), gpu::copiedAttribute))
+      if (region.getArgAttr(parameter.getArgNumber(), copiedAttribute))
         add(parameter);
     region.walk([&](Operation *op) {
       if (isa<fir::AllocaOp, fir::AllocMemOp>(op) && !parallel->isAncestor(op))
@@ -142,7 +130,7 @@ private:
     return access.address && !isa<fir::CallOp>(access.op) &&
            access.path.empty() &&
            (access.isDescriptor ||
-            !isDescriptorAddress(access.address.getType())) &&
+            !fir::isBoxAddress(access.address.getType())) &&
            llvm::any_of(locals, [&](const Access &local) {
              return local.root.storage == access.root.storage;
            });
@@ -156,7 +144,7 @@ private:
     return copy && parallel->isAncestor(copy.getOwner()->getParentOp());
   }
 
-  ModuleBuilder &builder;
+  CodeBuilder &builder;
   Effects &effects;
   func::FuncOp region;
   omp::ParallelOp parallel;
@@ -165,38 +153,30 @@ private:
 };
 } // namespace
 
-static void inlineConstruct(ModuleBuilder &builder, Operation *op,
-                            ValueRange arguments = {}) {
-  inlineRegion(builder, op->getLoc(), op->getRegion(0), arguments);
-}
-
 /// The first thread runs all the sections.
 static void lowerSections(const gpu::Team &team, omp::SectionsOp sections) {
-  ModuleBuilder &builder = team.builder;
-  Location loc = sections.getLoc();
-  auto parts = llvm::to_vector(sections.getOps<omp::SectionOp>());
-  for (omp::SectionOp section : parts) {
+  CodeBuilder &builder = team.builder;
+  for (auto section : llvm::to_vector(sections.getOps<omp::SectionOp>())) {
     builder.setInsertionPoint(section);
-    team.onFirstThread(loc, [&] {
+    team.onFirstThread([&] {
       inlineConstruct(builder, section, sections.getRegion().getArguments());
     });
-    section.erase();
   }
   builder.setInsertionPoint(sections);
   PrivateCopies copies = makePrivateCopies(builder, sections);
   Reductions reductions = startReductions(builder, sections);
-  inlineConstruct(builder, sections);
-  gpu::combineThreads(team, loc, reductions);
-  destroyPrivateCopies(builder, loc, copies);
+  inlineRegion(builder, sections.getRegion(), {});
+  gpu::combineThreads(team, reductions);
+  destroyPrivateCopies(builder, copies);
   if (!sections.getNowait())
-    team.wait(loc);
+    team.wait();
   sections.erase();
 }
 
 static void lower(const gpu::Team &team, Operation *op) {
-  ModuleBuilder &builder = team.builder;
-  Location loc = op->getLoc();
-  builder.setInsertionPoint(op);
+  CodeBuilder &builder = team.builder;
+  builder.moveTo(op);
+  auto inlineCode = [&] { inlineRegion(builder, op->getRegion(0), {}); };
   llvm::TypeSwitch<Operation *>(op)
       .Case([&](omp::WsloopOp loop) { gpu::lowerLoop(team, loop); })
       .Case([&](omp::SectionsOp sections) { lowerSections(team, sections); })
@@ -205,43 +185,38 @@ static void lower(const gpu::Team &team, Operation *op) {
         builder.setInsertionPointToStart(&op->getRegion(0).front());
         Reductions reductions = startReductions(builder, op);
         atExits(builder, op, [&] {
-          (isTeams ? gpu::combineTeams : gpu::combineThreads)(team, loc,
-                                                              reductions);
+          (isTeams ? gpu::combineTeams : gpu::combineThreads)(team, reductions);
         });
         // WORKDISTRIBUTE must stay in its TEAMS until ShareWork takes both.
-        if (isTeams ? !collect<omp::WorkdistributeOp>(op).empty()
+        if (isTeams ? holds<omp::WorkdistributeOp>(op)
                     : team.mode != Mode::Plain)
           return;
         builder.setInsertionPoint(op);
         // The serial code may have read what the loop is about to change.
         if (!isTeams)
-          team.wait(loc);
+          team.wait();
         inlineConstruct(builder, op);
-        op->erase();
       })
       .Case([&](omp::SingleOp single) {
         if (!single.getCopyprivateVars().empty())
           return;
-        team.onFirstThread(loc, [&] { inlineConstruct(builder, op); });
+        team.onFirstThread(inlineCode);
         if (!single.getNowait())
-          team.wait(loc);
+          team.wait();
         op->erase();
       })
       .Case([&](omp::CriticalOp critical) {
         // The threads of a wavefront cannot wait for each other's lock.
-        if (fir::getTargetTriple(builder.module).isAMDGCN())
+        if (fir::getTargetTriple(builder.getModule()).isAMDGCN())
           return;
-        gpu::underLock(builder, loc,
-                       "critical_" + critical.getName().value_or(""),
-                       [&] { inlineConstruct(builder, op); });
+        gpu::underLock(builder, "critical_" + critical.getName().value_or(""),
+                       inlineCode);
         op->erase();
       })
       // A task runs at once, and one thread runs an ordered loop.
       .Case<omp::TaskOp, omp::TaskgroupOp, omp::OrderedRegionOp>([&](auto) {
-        if (op->getRegion(0).getNumArguments() != 0)
-          return;
-        inlineConstruct(builder, op);
-        op->erase();
+        if (op->getRegion(0).getNumArguments() == 0)
+          inlineConstruct(builder, op);
       })
       .Case<omp::TaskwaitOp, omp::TaskyieldOp, omp::OrderedOp>(
           [&](auto) { op->erase(); });
@@ -251,42 +226,33 @@ namespace {
 struct LowerForGPU : spruce::impl::LowerForGPUBase<LowerForGPU> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    SymbolTable symbols(module);
-    ModuleBuilder builder(module, symbols);
+    auto builder = CodeBuilder::forModule(module);
     auto functions = llvm::to_vector(module.getOps<func::FuncOp>());
     for (func::FuncOp function : functions)
       for (Operation *op : collect<Operation *>(function))
         privatize(builder, op);
 
     DenseMap<Operation *, Mode> modes;
-    Effects effects(module, getAnalysis<spruce::ModuleFacts>());
+    Effects effects(module, getAnalysis<ModuleFacts>());
     for (func::FuncOp kernel : functions) {
       StringRef name = kernel.getName();
       if (!name.consume_front(kernelPrefix))
         continue;
-      auto region = symbols.lookup<func::FuncOp>((regionPrefix + name).str());
+      auto region =
+          builder.symbols->lookup<func::FuncOp>((regionPrefix + name).str());
       Mode mode = modes[region] =
           ModeChooser(builder, effects, region).choose();
       kernel->setAttr(gpu::modeAttribute,
                       builder.getI64IntegerAttr(static_cast<int>(mode)));
     }
 
-    for (func::FuncOp function : functions) {
-      SmallVector<Operation *> constructs;
-      function.walk([&](Operation *op) {
-        if (isa<omp::WsloopOp, omp::SectionsOp, omp::ParallelOp, omp::TeamsOp,
-                omp::SingleOp, omp::TaskOp, omp::TaskgroupOp,
-                omp::OrderedRegionOp, omp::TaskwaitOp, omp::TaskyieldOp,
-                omp::OrderedOp, omp::CriticalOp>(op))
-          constructs.push_back(op);
-      });
-      for (Operation *op : constructs)
-        lower(gpu::Team(builder, modes.lookup(function)), op);
-    }
+    for (func::FuncOp function : functions)
+      for (Operation *op : collect<Operation *>(function))
+        lower({builder, modes.lookup(function)}, op);
     eraseUnusedRecipes(module);
   }
 
-  /// Their code may call what a GPU lacks.
+  /// An unused recipe may call what a GPU lacks.
   static void eraseUnusedRecipes(ModuleOp module) {
     SymbolTableCollection tables;
     SymbolUserMap users(tables, module);

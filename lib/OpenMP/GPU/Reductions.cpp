@@ -9,89 +9,77 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Regions/Arguments.h"
 #include "GPU.h"
 
 using namespace mlir;
+using namespace spruce;
 using namespace spruce::openmp;
 
-static bool isWord(ModuleBuilder &builder, Reduction reduction) {
+static bool isWord(CodeBuilder &builder, Reduction reduction) {
   Type type = reduction.recipe.getType();
   return !reduction.isByReference && fir::isa_trivial(type) &&
          !fir::isa_complex(type) &&
-         llvm::is_contained({4, 8}, builder.getSize(type));
+         llvm::is_contained({4, 8}, getSize(builder, type));
 }
 
-bool gpu::reducesOnlyWords(ModuleBuilder &builder, Operation *construct) {
+bool gpu::reducesOnlyWords(CodeBuilder &builder, Operation *construct) {
   return llvm::all_of(
       getReductions(builder, construct),
       [&](Reduction reduction) { return isWord(builder, reduction); });
 }
 
-/// Between a word's own type and the 64 bits that runtime/gpu passes around.
-static Value toBits(ModuleBuilder &builder, Location loc, Value value) {
-  Type integer = builder.getIntegerType(8 * builder.getSize(value.getType()));
-  value = isa<FloatType>(value.getType())
-              ? arith::BitcastOp::create(builder, loc, integer, value)
-              : builder.createConvert(loc, integer, value);
-  return builder.createConvert(loc, builder.getI64Type(), value);
+/// runtime/gpu passes every value around as 64 bits.
+static Value toWideBits(CodeBuilder &builder, Value value) {
+  return builder.toWord(toBits(builder, value));
 }
 
-static Value fromBits(ModuleBuilder &builder, Location loc, Type type,
-                      Value bits) {
-  bits = builder.createConvert(
-      loc, builder.getIntegerType(8 * builder.getSize(type)), bits);
-  return isa<FloatType>(type)
-             ? arith::BitcastOp::create(builder, loc, type, bits)
-             : builder.createConvert(loc, type, bits);
+static Value fromWideBits(CodeBuilder &builder, Type type, Value bits) {
+  bits =
+      builder.convert(builder.getIntegerType(8 * getSize(builder, type)), bits);
+  return isa<FloatType>(type) ? builder.make<arith::BitcastOp>(type, bits)
+                              : builder.convert(type, bits);
 }
 
-static Value getCombiner(ModuleBuilder &builder, Location loc,
-                         omp::DeclareReductionOp recipe) {
+static Value getCombiner(CodeBuilder &builder, omp::DeclareReductionOp recipe) {
   std::string name = ("__spruce_combine_" + recipe.getSymName()).str();
-  auto function = builder.symbols.lookup<func::FuncOp>(name);
+  auto function = builder.symbols->lookup<func::FuncOp>(name);
   if (!function) {
-    OpBuilder::InsertionGuard guard(builder);
+    CodeBuilder::Detour detour(builder);
     Type i64 = builder.getI64Type();
-    function = builder.addFunction(loc, name, {});
-    function.setType(builder.getFunctionType({i64, i64}, i64));
-    builder.setInsertionPointToStart(function.addEntryBlock());
-    SmallVector<Value> operands;
+    function = builder.enterFunction(name, {i64, i64}, i64);
+    Values operands;
     for (Value bits : function.getArguments())
-      operands.push_back(fromBits(builder, loc, recipe.getType(), bits));
+      operands.push_back(fromWideBits(builder, recipe.getType(), bits));
     Value result =
-        followRecipe(builder, loc, recipe.getReductionRegion(), operands)
-            .front();
-    func::ReturnOp::create(builder, loc, toBits(builder, loc, result));
+        followRecipe(builder, recipe.getReductionRegion(), operands)[0];
+    function.front().back().setOperands(toWideBits(builder, result));
   }
-  return builder.addressOf(loc, function);
+  return builder.addressOf(function);
 }
 
-void gpu::combineThreads(const Team &team, Location loc,
-                         const Reductions &reductions) {
-  ModuleBuilder &builder = team.builder;
+void gpu::combineThreads(const Team &team, const Reductions &reductions) {
+  CodeBuilder &builder = team.builder;
   for (Reduction reduction : reductions) {
     if (isWord(builder, reduction)) {
-      Value own = fir::LoadOp::create(builder, loc, reduction.copy);
-      Value all = builder.call(loc, "__spruce_gpu_reduce",
-                               {team.isPlain(loc), toBits(builder, loc, own),
-                                getCombiner(builder, loc, reduction.recipe)},
+      Value own = builder.load(reduction.copy);
+      Value all = builder.call("__spruce_gpu_reduce",
+                               {team.isPlain(), toWideBits(builder, own),
+                                getCombiner(builder, reduction.recipe)},
                                builder.getI64Type());
-      fir::StoreOp::create(builder, loc,
-                           fromBits(builder, loc, own.getType(), all),
-                           reduction.copy);
-      team.onFirstThread(loc, [&] { combineCopy(builder, loc, reduction); });
+      builder.store(fromWideBits(builder, own.getType(), all), reduction.copy);
+      team.onFirstThread([&] { combineCopy(builder, reduction); });
       continue;
     }
     Type i32 = builder.getI32Type();
     // The original's value may be another thread's work.
-    team.wait(loc);
-    Value turn = enterLoop(
-        builder, loc, builder.createIntegerConstant(loc, i32, 0),
-        team.getSize(loc), builder.createIntegerConstant(loc, i32, 1));
-    team.onThread(loc, turn, [&] { combineCopy(builder, loc, reduction); });
-    team.wait(loc);
+    team.wait();
+    Value turn = enterLoop(builder, builder.integer(i32, 0), team.getSize(),
+                           builder.integer(i32, 1));
+    team.onThread(turn, [&] { combineCopy(builder, reduction); });
+    team.wait();
     builder.setInsertionPointAfter(turn.getParentBlock()->getParentOp());
-    destroyCopy(builder, loc, reduction);
+    destroyCopy(builder, reduction);
   }
 }
 
@@ -109,21 +97,19 @@ getAtomicOperation(omp::DeclareReductionOp recipe) {
   return std::nullopt;
 }
 
-static void combineAtomically(ModuleBuilder &builder, Location loc,
-                              Reduction reduction) {
-  Value part = fir::LoadOp::create(builder, loc, reduction.copy);
-  Value address = builder.toAddress(loc, reduction.original);
+static void combineAtomically(CodeBuilder &builder, Reduction reduction) {
+  Value part = builder.load(reduction.copy);
+  Value address = builder.toAddress(reduction.original);
   if (auto operation = getAtomicOperation(reduction.recipe))
-    LLVM::AtomicRMWOp::create(
-        builder, loc, *operation,
-        builder.createConvert(loc, builder.getType<LLVM::LLVMPointerType>(),
-                              address),
+    builder.make<LLVM::AtomicRMWOp>(
+        *operation,
+        builder.convert(builder.getType<LLVM::LLVMPointerType>(), address),
         part, LLVM::AtomicOrdering::monotonic);
   else
-    builder.call(loc, "__spruce_gpu_combine",
-                 {address, builder.getInt(loc, builder.getSize(part.getType())),
-                  toBits(builder, loc, part),
-                  getCombiner(builder, loc, reduction.recipe)});
+    builder.call("__spruce_gpu_combine",
+                 {address, builder.word(getSize(builder, part.getType())),
+                  toWideBits(builder, part),
+                  getCombiner(builder, reduction.recipe)});
 }
 
 /// Whether `variable` is the kernel's own copy of a scalar. Nothing reads that
@@ -134,27 +120,24 @@ static bool isDiscarded(Value variable) {
   auto parameter = dyn_cast<BlockArgument>(variable);
   auto region =
       dyn_cast<func::FuncOp>(variable.getParentBlock()->getParentOp());
-  return parameter && region && !isDescriptorAddress(variable.getType()) &&
-         region.getArgAttr(parameter.getArgNumber(), gpu::copiedAttribute);
+  return parameter && region && !fir::isBoxAddress(variable.getType()) &&
+         region.getArgAttr(parameter.getArgNumber(), copiedAttribute);
 }
 
-void gpu::combineTeams(const Team &team, Location loc,
-                       const Reductions &reductions) {
-  ModuleBuilder &builder = team.builder;
+void gpu::combineTeams(const Team &team, const Reductions &reductions) {
+  CodeBuilder &builder = team.builder;
   for (Reduction reduction : reductions) {
     if (isDiscarded(reduction.original))
       continue;
     if (!isWord(builder, reduction)) {
-      underLock(builder, loc, "reduction",
-                [&] { combineCopy(builder, loc, reduction); });
-      destroyCopy(builder, loc, reduction);
+      underLock(builder, "reduction", [&] { combineCopy(builder, reduction); });
+      destroyCopy(builder, reduction);
     } else if (team.mode == Mode::Generic) {
-      combineAtomically(builder, loc, reduction);
+      combineAtomically(builder, reduction);
     } else {
       // Outside a parallel region, only the hardware tells threads apart.
-      Team(builder, Mode::Plain).onFirstThread(loc, [&] {
-        combineAtomically(builder, loc, reduction);
-      });
+      Team{builder, Mode::Plain}.onFirstThread(
+          [&] { combineAtomically(builder, reduction); });
     }
   }
 }

@@ -1,0 +1,47 @@
+//===- Marks.h - Attributes that passes leave for one another -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPRUCE_DIALECT_MARKS_H
+#define SPRUCE_DIALECT_MARKS_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace spruce::marks {
+
+/// On what makes a temporary: why it is needed.
+constexpr llvm::StringLiteral reason = "spruce.reason";
+/// On an hlfir.apply: it may ask for one element many times.
+constexpr llvm::StringLiteral repeats = "spruce.repeats";
+/// On an hlfir.apply: a view or reduction made it, and may skip elements.
+constexpr llvm::StringLiteral view = "spruce.view";
+/// On an hlfir.forall: assignment to a whole allocatable may reallocate it.
+constexpr llvm::StringLiteral reallocates = "spruce.reallocates";
+
+/// On a fir.store: it is a statement of the nearest nest, whose `vector` covers
+/// it. Other stores, to scratch space or to scalars, are not covered.
+constexpr llvm::StringLiteral statement = "spruce.statement";
+/// On a comparison or division of a loop index: its result changes so seldom
+/// that the loop is best cut where it does.
+constexpr llvm::StringLiteral split = "spruce.split";
+/// On a loop or a nest: it seldom runs, and deserves no second version.
+constexpr llvm::StringLiteral cold = "spruce.cold";
+
+/// On a call to an embedded routine: it writes through its last argument alone.
+constexpr llvm::StringLiteral writesLast = "spruce.writes_last";
+/// On a call to the runtime: it runs only where Spruce's own code declines.
+constexpr llvm::StringLiteral fallback = "spruce.fallback";
+
+/// On a procedure: the source says RECURSIVE.
+constexpr llvm::StringLiteral declaredRecursive = "spruce.declared_recursive";
+/// On a procedure: its summary's `isRecursive`, for passes that run once
+/// bindings are lowered.
+constexpr llvm::StringLiteral recursive = "spruce.recursive";
+/// On a pure subroutine: for each argument, whether it is INTENT(IN).
+constexpr llvm::StringLiteral readsOnly = "spruce.reads_only";
+
+} // namespace spruce::marks
+
+#endif // SPRUCE_DIALECT_MARKS_H

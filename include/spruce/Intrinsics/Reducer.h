@@ -1,0 +1,122 @@
+//===- Reducer.h - How a reduction combines its elements ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPRUCE_INTRINSICS_REDUCER_H
+#define SPRUCE_INTRINSICS_REDUCER_H
+
+#include "spruce/Support/CodeBuilder.h"
+
+namespace spruce {
+
+/// The elements to reduce.
+struct Elements {
+  using Function = std::function<mlir::Value(mlir::ValueRange)>;
+
+  Values extents;
+  Function value;
+  /// Gives an i1. Null if every element counts.
+  Function mask = nullptr;
+};
+
+/// Which reductions may run in vector lanes.
+struct LanePolicy {
+  /// Those whose result does not depend on it.
+  bool exact = false;
+  /// Sums and products of real numbers too, which then round differently.
+  bool reassociated = false;
+};
+
+/// A spruce.reduce, as its combiner sees it.
+struct Reduction {
+  CodeBuilder &builder;
+  /// That of the elements.
+  mlir::Type type;
+  Elements elements;
+  Values parameters;
+  LanePolicy lanes;
+};
+
+/// A state, and how an element changes it. From those come the nests that take
+/// the elements in order, and a subclass may pick quicker ones.
+class Reducer : protected Reduction {
+public:
+  /// With `givesPosition`, the result is the one-based place of an element in
+  /// array element order, or zero.
+  explicit Reducer(const Reduction &reduction, bool givesPosition = false)
+      : Reduction(reduction), givesPosition(givesPosition) {}
+  virtual ~Reducer() = default;
+
+  /// Reduces all the elements to one value.
+  virtual mlir::Value reduce() { return reduceInOrder(); }
+  /// Stores the result for each line along `dimension`, which is not the first.
+  /// It visits the elements in memory order, up to `strip` lines at a time.
+  void reduceAlong(unsigned dimension, hlfir::Entity result, int64_t strip);
+
+protected:
+  virtual Values start() = 0;
+  virtual Values step(mlir::ValueRange state, mlir::Value element,
+                      mlir::Value position) = 0;
+  virtual mlir::Value finish(mlir::ValueRange state) {
+    return givesPosition ? state.back() : state.front();
+  }
+  /// Whether a step is so short that several columns are best taken at once.
+  virtual bool hasShortStep() const { return false; }
+
+  /// Whether the first extent is a constant, and too small for lanes.
+  bool isShort() const;
+  mlir::Value getPosition(mlir::ValueRange at);
+  mlir::Value reduceInOrder();
+  /// `result`, unless the elements must be gone through again, in order.
+  mlir::Value orElseInOrder(mlir::Value isConclusive, mlir::Value result);
+  /// Stops within `stride` elements of the state's leaving its start.
+  mlir::Value search(int64_t stride);
+  /// Takes in the elements from index `first` on, in each column.
+  Values foldFrom(mlir::Value first, mlir::ValueRange state);
+  /// Gives the lanes the elements of each column in turn, in blocks that start
+  /// at or before `limit`. A block that would pass the end is moved back. The
+  /// lanes are then combined in halves. Columns that are too short give
+  /// `start`.
+  Values foldLanes(mlir::Value limit, mlir::ValueRange start,
+                   CodeBuilder::NestStep update, CodeBuilder::NestStep combine);
+
+  bool givesPosition;
+
+private:
+  Values ifSelected(mlir::ValueRange state, mlir::ValueRange at,
+                    llvm::function_ref<Values()> next);
+  Values takeIn(mlir::ValueRange state, mlir::ValueRange at,
+                mlir::Value position);
+};
+
+/// A reduction by one associative operation, such as SUM.
+class Accumulator : public Reducer {
+public:
+  using Operator = mlir::Value (*)(CodeBuilder &, mlir::Value, mlir::Value);
+
+  Accumulator(const Reduction &reduction, mlir::Value identity, Operator apply)
+      : Reducer(reduction), identity(identity), apply(apply) {}
+  mlir::Value reduce() override;
+
+private:
+  Values start() override { return {identity}; }
+  Values step(mlir::ValueRange state, mlir::Value element,
+              mlir::Value) override {
+    return {apply(builder, state[0], element)};
+  }
+  bool hasShortStep() const override { return true; }
+
+  mlir::Value identity;
+  Operator apply;
+};
+
+/// Arithmetic on two numbers of one type. Logical values multiply as by AND.
+mlir::Value emitSum(CodeBuilder &builder, mlir::Value a, mlir::Value b);
+mlir::Value emitProduct(CodeBuilder &builder, mlir::Value a, mlir::Value b);
+mlir::Value emitEqual(CodeBuilder &builder, mlir::Value a, mlir::Value b);
+
+} // namespace spruce
+
+#endif // SPRUCE_INTRINSICS_REDUCER_H

@@ -1,0 +1,37 @@
+//===- Remarks.h - What passes tell the user ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPRUCE_SUPPORT_REMARKS_H
+#define SPRUCE_SUPPORT_REMARKS_H
+
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/Operation.h"
+#include "spruce/Dialect/Marks.h"
+
+namespace spruce {
+
+/// A message ends with the option that turns it on.
+constexpr llvm::StringLiteral remarkTag = "[-Rpass=spruce-array]";
+constexpr llvm::StringLiteral offloadRemarkTag = "[-Rpass=spruce-offload]";
+constexpr llvm::StringLiteral missedOffloadRemarkTag =
+    "[-Rpass-missed=spruce-offload]";
+constexpr llvm::StringLiteral concurrentWarningTag =
+    "[-fdo-concurrent-to-openmp]";
+
+/// Tells the user of a decision, under -Rpass=spruce-array.
+inline void tellDecision(mlir::Location loc, const llvm::Twine &text) {
+  mlir::emitRemark(loc) << text << ' ' << remarkTag;
+}
+
+/// Records why the temporary that `op` makes is needed, unless that is known.
+inline void setReason(mlir::Operation *op, const llvm::Twine &reason) {
+  if (!op->hasAttr(marks::reason))
+    op->setAttr(marks::reason, mlir::StringAttr::get(op->getContext(), reason));
+}
+
+} // namespace spruce
+
+#endif // SPRUCE_SUPPORT_REMARKS_H

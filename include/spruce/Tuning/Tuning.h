@@ -1,0 +1,150 @@
+//===- Tuning.h - The thresholds of all passes ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPRUCE_TUNING_TUNING_H
+#define SPRUCE_TUNING_TUNING_H
+
+#include <cstddef>
+#include <cstdint>
+
+/// Thresholds that hold for every target. Those that follow the processor come
+/// from the CostModel.
+namespace spruce::tuning {
+
+// Limits on the growth of code, in operations.
+
+/// A function that is inlined before fusion.
+constexpr size_t maxInlinedSize = 400;
+/// A procedure that gets a twin for strided arguments.
+constexpr size_t maxTwinSize = 3000;
+/// What computing an expression at several places adds.
+constexpr size_t maxCopiedOperations = 2000;
+/// A loop nest that gets a version for unit strides.
+constexpr size_t maxStridedNestSize = 4000;
+/// A loop that gets a version without checks.
+constexpr size_t maxCheckedLoopSize = 3000;
+/// What second versions of either kind add to one procedure.
+constexpr size_t maxVersionGrowth = 30000;
+/// About how many times a reduction repeats the code for its elements.
+constexpr size_t copiesInReduction = 3;
+/// A guard of more clauses costs more code than it saves time.
+constexpr size_t maxGuardClauses = 24;
+/// This many like components of a record are visited in a loop.
+constexpr size_t shortestComponentRun = 8;
+
+// Limits that keep compile time linear.
+
+/// The globals that a procedure's summary names.
+constexpr size_t maxNamedGlobals = 64;
+/// The loads that are kept for reuse. A statement needs only its neighbours'.
+constexpr size_t maxAvailableLoads = 32;
+/// How many operations back an assignment looks for a descriptor's load.
+constexpr int maxLookBack = 200;
+/// The pairs of accesses that one nest's dependence graph compares.
+constexpr size_t maxAccessPairs = 20000;
+/// The alias scopes in a domain. More lengthen each access's list of scopes.
+constexpr unsigned scopeRadix = 4;
+
+// Fusion.
+
+/// An element with no more arithmetic than this is computed again, not stored.
+constexpr unsigned maxRepeatedArithmetic = 6;
+/// A loop with more statements or places runs out of registers and prefetch
+/// streams.
+constexpr size_t maxFusedStatements = 12;
+constexpr size_t maxFusedPlaces = 48;
+/// A constructor of more scalars, or more pieces, is quicker to store than to
+/// pick from.
+constexpr size_t maxConstructorScalars = 16;
+constexpr size_t maxConstructorPieces = 8;
+
+// Loops.
+
+/// LLVM unrolls a loop of up to this many trips whole.
+constexpr int64_t longestUnrolled = 16;
+/// A shorter loop is unrolled or is one vector, and is not worth splitting.
+constexpr int64_t shortestSplit = 32;
+/// A DO nest is reordered only if its innermost loop gets this much cheaper.
+constexpr double leastInterchangeGain = 1.25;
+/// A shorter run is quicker to copy in a loop than by a call.
+constexpr int64_t shortestMovedBytes = 96;
+/// A window on a vector moves in steps long enough for vector loops.
+constexpr int64_t thinnestVectorSlice = 256;
+constexpr int64_t thickestSlice = 4096;
+
+// Reductions and products.
+
+/// The partial results of a reduction. This fixes the order of a sum, and so
+/// must not follow the target.
+constexpr int64_t laneCount = 16;
+/// ALL and ANY look at this many elements between chances to stop.
+constexpr int64_t searchStride = 128;
+/// One pass over partial results takes in this many columns, in order.
+constexpr int64_t columnsAtOnce = 4;
+/// Across this few columns, one line at a time is as good as memory order.
+constexpr int64_t fewColumns = 8;
+/// Up to this rank, a DIM that is no constant gets code for each value.
+constexpr size_t maxRankForAnyDim = 4;
+/// A matrix product of up to this many multiplications is unrolled.
+constexpr int64_t maxUnrolledProduct = 512;
+
+// Storage.
+
+/// A buffer of this few elements ends up in registers, and beats any test.
+constexpr int64_t registerBufferSize = 16;
+/// Room for an argument's copy is always made, if no extent is above this.
+constexpr int64_t shortCopyExtent = 8;
+
+struct StackShare {
+  /// A temporary of constant size up to this is simply on the stack.
+  uint64_t maxFixedBytes;
+  /// One of unknown size has this much stack, and beyond it a pooled block.
+  int64_t spareBytes;
+};
+constexpr StackShare usualShare = {16384, 2048};
+/// A recursion may go many thousands of frames deep.
+constexpr StackShare recursiveShare = {128, 128};
+/// The largest variable on the stack of a procedure that recurs.
+constexpr uint64_t maxRecursiveBytes = 512;
+/// The most stack that LLVM may inline into such a procedure.
+constexpr unsigned maxInlinedStackBytes = 1024;
+/// A temporary of up to this size stays on the stack, whatever the limit for
+/// variables is, since its lifetime may be marked.
+constexpr uint64_t maxStackTemporaryBytes = 65536;
+/// A GPU kernel may have 48 KiB of team memory, and the runtimes need some.
+constexpr uint64_t maxTeamBytes = 32 * 1024;
+/// Arrays start on this boundary, as the heap's blocks of runtime/Embedded do.
+constexpr uint64_t arrayAlignment = 64;
+/// A shorter array is not worth the padding.
+constexpr uint64_t smallestAlignedBytes = 512;
+
+// Hints to LLVM's loop passes.
+
+/// Filling a vector one element at a time costs as much as this many operations
+/// on each element.
+constexpr unsigned operationsPerAccess = 4;
+/// Up to this many elements apart, the vectorizer loads all and shuffles.
+constexpr uint64_t widestInterleaving = 8;
+/// A longer body hides the cost of its own counting and branching.
+constexpr unsigned longestUnrolledBody = 32;
+/// Below this many trips, the vectorizer may mask lanes off.
+constexpr unsigned fewTrips = 16;
+/// About as many instructions issue while one addition completes.
+constexpr size_t instructionsPerAddition = 16;
+
+// The cost model's guesses, where LLVM knows nothing of a target.
+
+constexpr int64_t usualVectorBytes = 16;
+constexpr int64_t usualLineBytes = 64;
+constexpr int64_t usualCacheBytes = 32 * 1024;
+/// A line of the cache costs as much to fetch as this many loads.
+constexpr double lineCost = 4;
+/// Each further dimension that an access strides across adds this, for the TLB.
+constexpr double dimensionCost = 0.5;
+
+} // namespace spruce::tuning
+
+#endif // SPRUCE_TUNING_TUNING_H

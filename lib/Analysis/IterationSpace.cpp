@@ -1,0 +1,153 @@
+//===- IterationSpace.cpp - A loop's accesses, by its indices -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "spruce/Analysis/IterationSpace.h"
+#include "spruce/Analysis/Values.h"
+#include "spruce/Analysis/Walks.h"
+#include "spruce/Tuning/Tuning.h"
+
+using namespace mlir;
+using namespace spruce;
+
+IterationSpace::IterationSpace(Operation *loop, MemoryAnalysis &analysis,
+                               unsigned fixed)
+    : loop(loop), analysis(analysis), variation(loop, analysis) {
+  ArrayRef<Value> all = variation.getIndices();
+  for (Value index : all.take_front(fixed))
+    variation.assumeInvariant(index);
+
+  // Both operations list the first values, then the last, then the steps.
+  SymbolPool &symbols = analysis.getSymbols();
+  for (unsigned place = fixed; place < all.size(); ++place) {
+    auto getBound = [&](unsigned which) {
+      return describe(
+          analysis.getForm(loop->getOperand(which * all.size() + place)));
+    };
+    LinearForm first = getBound(0), span = getBound(1) - first;
+    int64_t step = getBound(2).getIfConstant().value_or(0);
+    LinearForm number = symbols.getIndex(extents.size());
+    if (step != 0 && first.isSmall() && span.isSmall()) {
+      indices[all[place]] = first + (number - 1) * step;
+      extents.push_back(std::abs(step) == 1 ? span * step + 1
+                                            : symbols.getUnique({}));
+      continue;
+    }
+    // The index takes some of the values in a run of integers, in some order.
+    unknownSteps |= 1U << extents.size();
+    indices[all[place]] = symbols.getUnique({}) + number;
+    extents.push_back(symbols.getUnique({}));
+  }
+}
+
+LinearForm IterationSpace::describe(const Symbol &symbol) {
+  SymbolPool &symbols = analysis.getSymbols();
+  if (symbol.kind == Symbol::Kind::Product) {
+    LinearForm left = describe(symbol.operands[0]);
+    return symbols.multiply(left, describe(symbol.operands[1]));
+  }
+  if (symbol.kind == Symbol::Kind::Clamp)
+    return symbols.clampAtZero(describe(symbol.operands[0]));
+
+  Value value = symbol.value;
+  if (symbol.kind == Symbol::Kind::Value) {
+    // The variable of a DO CONCURRENT must be able to hold its index.
+    auto narrowed = value.getDefiningOp<fir::ConvertOp>();
+    if (narrowed && narrowed.getValue().getType().isIndex() &&
+        indices.contains(narrowed.getValue()))
+      value = narrowed.getValue();
+    if (auto index = indices.find(value); index != indices.end())
+      return index->second;
+    if (Value origin =
+            variation.isInside(value) ? variation.getOrigin(value) : Value())
+      return describe(analysis.getForm(origin));
+  }
+  if (!value || !variation.get(value).isInvariant())
+    return symbols.getUnique({Symbol::Kind::Value, variesFreely});
+  value = variation.getRepresentative(value);
+  return symbols.intern(SymbolPool::Key() << this << value.getAsOpaquePointer(),
+                        {symbol.kind, 0, symbol.dimension, value});
+}
+
+LinearForm IterationSpace::describe(const LinearForm &form) {
+  SymbolPool &symbols = analysis.getSymbols();
+  LinearForm unknown = symbols.getUnique({Symbol::Kind::Value, variesFreely});
+  LinearForm sum = form.getConstantTerm();
+  for (auto [symbol, coefficient] : form.getTerms()) {
+    // A value that depends on itself, through memory, finds this entry.
+    if (forms.try_emplace(symbol, unknown).second) {
+      LinearForm described = describe(*symbol);
+      forms[symbol] = described;
+    }
+    if (!forms[symbol].isSmall() || !sum.isSmall() ||
+        !LinearForm(coefficient).isSmall())
+      return unknown;
+    sum = sum + forms[symbol] * coefficient;
+  }
+  return sum.isSmall() ? sum : unknown;
+}
+
+Access IterationSpace::describe(Access access) {
+  // Paths from a view that changes, as a pointer may, cannot be compared.
+  Value &view = access.root.view;
+  if (view)
+    view = variation.get(view).isInvariant() ? variation.getRepresentative(view)
+                                             : Value();
+  for (PathStep &step : access.path)
+    for (Subscript &subscript : step.subscripts)
+      for (std::optional<LinearForm> *form :
+           {&subscript.position, &subscript.least, &subscript.greatest})
+        if (*form)
+          *form = describe(**form);
+  return access;
+}
+
+SmallVector<Access, 0> IterationSpace::getSharedAccesses() {
+  SmallVector<Access, 0> accesses = analysis.getAccesses(loop);
+  for (Access &access : accesses)
+    access = describe(access);
+  Block &body = loop->getRegion(0).front();
+  for (Operation &definition : body) {
+    Value scalar = getAssignedScalar(&definition);
+    if (!scalar || isDefinedIn(scalar, loop))
+      continue;
+    Access own = describe(analysis.getAccess(scalar));
+    if (llvm::all_of(accesses, [&](const Access &other) {
+          Operation *statement = body.findAncestorOpInBlock(*other.op);
+          return !mayOverlap(own, other) ||
+                 (other.address == scalar &&
+                  !statement->isBeforeInBlock(&definition));
+        }))
+      llvm::erase_if(accesses, [&](const Access &other) {
+        return other.address == scalar &&
+               isa<fir::LoadOp, fir::StoreOp, hlfir::AssignOp>(other.op);
+      });
+  }
+  return accesses;
+}
+
+Dependence IterationSpace::getDependence(const Access &first,
+                                         const Access &second) const {
+  Dependence dependence =
+      spruce::getDependence(first, second, extents, /*isOneToOne=*/false);
+  dependence.tests.clear();
+  for (auto [d, distance] : llvm::enumerate(dependence.distances))
+    if ((unknownSteps & (1U << d)) && !distance.isZero())
+      distance = {};
+  return dependence;
+}
+
+std::optional<DependenceGraph>
+IterationSpace::getGraph(ArrayRef<Access> accesses) const {
+  size_t writes = llvm::count_if(accesses, std::mem_fn(&Access::isWrite));
+  if (writes * accesses.size() > tuning::maxAccessPairs)
+    return std::nullopt;
+  DependenceGraph graph;
+  for (const Access &write : accesses)
+    for (const Access &other : accesses)
+      if (write.isWrite && (!other.isWrite || &write <= &other))
+        graph.addInSourceOrder(getDependence(write, other));
+  return graph;
+}

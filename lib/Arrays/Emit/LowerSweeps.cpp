@@ -1,0 +1,74 @@
+//===- LowerSweeps.cpp - Plan array statements, and emit them -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#define GEN_PASS_DEF_LOWERSWEEPS
+#include "Statements.h"
+#include "flang/Optimizer/OpenMP/Passes.h"
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "spruce/Arrays/Passes.h"
+#include "spruce/Support/CodeBuilder.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace mlir;
+using namespace spruce;
+
+static Sharing getSharing(SweepOp sweep) {
+  if (sweep->getParentOfType<omp::WorkshareOp>() &&
+      flangomp::shouldUseWorkshareLowering(sweep))
+    return Sharing::Workshare;
+  return isa<omp::WorkdistributeOp>(sweep->getParentOp())
+             ? Sharing::Workdistribute
+             : Sharing::None;
+}
+
+static void report(const GroupPlan &group) {
+  for (const GroupPlan::Member &member : group.members) {
+    SweepOp sweep = member.statement.sweep;
+    if (group.members.size() == 1) {
+      if (!sweep.getFresh())
+        tellDecision(sweep.getLoc(), member.plan.describe());
+      continue;
+    }
+    bool isGuarded = !group.guard.empty() || !group.equalExtents.empty();
+    bool isScalar = llvm::any_of(group.held, [&](const GroupPlan::Held &held) {
+      return held.isContracted &&
+             held.addresses.contains(member.statement.store.address);
+    });
+    tellDecision(sweep.getLoc(),
+                 Twine(isScalar ? "kept in a scalar" : "assigned in place") +
+                     ", in one loop nest with " +
+                     Twine(group.members.size() - 1) + " more" +
+                     (isGuarded ? ", if a run-time test allows" : ""));
+  }
+}
+
+namespace {
+struct LowerSweeps : spruce::impl::LowerSweepsBase<LowerSweeps> {
+  using LowerSweepsBase::LowerSweepsBase;
+
+  void runOnOperation() override {
+    std::optional<PlanChoice> choice = parsePlanChoice(&getContext(), plan);
+    if (!choice)
+      return signalPassFailure();
+
+    const auto &facts = getAnalysis<ModuleFacts>();
+    DenseSet<Operation *> done;
+    for (SweepOp sweep : collect<SweepOp>(getOperation())) {
+      if (done.contains(sweep))
+        continue;
+      Sharing sharing = getSharing(sweep);
+      MemoryAnalysis analysis(facts);
+      GroupPlan group = planGroup(
+          sweep, analysis,
+          {getAnalysis<CostModel>(), *choice, sharing != Sharing::None});
+      for (const GroupPlan::Member &member : group.members)
+        done.insert(member.statement.sweep);
+      report(group);
+      emitGroup(group, sharing);
+    }
+  }
+};
+} // namespace

@@ -1,0 +1,437 @@
+//===- Statements.cpp - Loops and buffers from plans ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Statements.h"
+#include "Guards.h"
+#include "Loops.h"
+#include "mlir/IR/IRMapping.h"
+#include "spruce/Support/Layout.h"
+
+using namespace mlir;
+using namespace spruce;
+using hlfir::Entity;
+
+namespace {
+/// Where a held element is, and whether it has been assigned.
+struct Scalar {
+  Value value, isAssigned;
+};
+/// By the addresses that stand for it.
+using Scalars = DenseMap<Value, Scalar>;
+
+/// Emits one statement, or its part of a group's loop body.
+class StatementEmitter {
+public:
+  StatementEmitter(CodeBuilder &builder, const GroupPlan::Member &member,
+                   Sharing sharing)
+      : builder(builder), statement(member.statement), plan(member.plan),
+        sweep(statement.sweep), extents(sweep.getExtents()), sharing(sharing) {}
+
+  void emitAlone();
+  /// Assigns one element. Elements of the arrays in `scalars` live there.
+  void emitElement(ValueRange indices, const Scalars &scalars = Scalars());
+
+private:
+  Value evaluate(Region &region, ValueRange indices) {
+    return builder.evaluate(region, indices, mapping);
+  }
+  void whereMasked(ValueRange indices, function_ref<void()> body);
+  Operation *assignValue(ValueRange indices, function_ref<Value()> variable);
+  Entity makeBuffer(ValueRange bufferExtents, StringRef kind);
+  void emitLoops(ValueRange over, bool isParallel, Iteration body);
+
+  void emitStorage();
+  void emitInPlace(const Schedule &schedule);
+  void emitRuns(ValueRange over, const Schedule &schedule, Value bytes);
+  void emitMove();
+  void emitEitherDirection();
+  void emitWindow();
+  void emitTemporary();
+
+  CodeBuilder &builder;
+  const Statement &statement;
+  const StatementPlan &plan;
+  SweepOp sweep;
+  Values extents;
+  Sharing sharing;
+  IRMapping mapping;
+};
+} // namespace
+
+static void addOperands(const Statement &statement,
+                        llvm::SetVector<Value> &variables) {
+  variables.insert(statement.store.operand.variable);
+  for (const StatementAccess &use : statement.uses)
+    if (use.operand.isElementwise)
+      variables.insert(use.operand.variable);
+}
+
+/// Whether `variable` is a section that plainly steps over elements.
+static bool isRow(Value variable) {
+  auto section = variable.getDefiningOp<hlfir::DesignateOp>();
+  if (!section || !llvm::is_contained(section.getIsTriplet(), true))
+    return false;
+  return !section.getIsTriplet().front() ||
+         fir::getIntIfConstant(section.getIndices()[2]).value_or(1) != 1;
+}
+
+/// An assignment whose dependences the plan has allowed for.
+static Operation *emitStatement(CodeBuilder &builder, Value value,
+                                Value variable) {
+  Operation *store = builder.assign(value, variable);
+  if (isa<fir::StoreOp>(store))
+    store->setAttr(marks::statement, builder.getUnitAttr());
+  return store;
+}
+
+void StatementEmitter::whereMasked(ValueRange indices,
+                                   function_ref<void()> body) {
+  if (!sweep.isMasked())
+    return body();
+  builder.when(builder.toBoolean(evaluate(sweep.getMask(), indices)), body);
+}
+
+Operation *StatementEmitter::assignValue(ValueRange indices,
+                                         function_ref<Value()> variable) {
+  Value value = evaluate(sweep.getValue(), indices);
+  Operation *store = emitStatement(builder, value, variable());
+  // An expression that a region yields is its consumer's to free.
+  if (isa<hlfir::ExprType>(value.getType()) &&
+      getYielded(sweep.getValue()).getParentRegion() == &sweep.getValue())
+    builder.make<hlfir::DestroyOp>(value);
+  return store;
+}
+
+void StatementEmitter::emitElement(ValueRange indices, const Scalars &scalars) {
+  whereMasked(indices, [&] {
+    Operation *store = assignValue(
+        indices, [&] { return evaluate(sweep.getAddress(), indices); });
+    // Every iteration stores to a held element's one scalar.
+    if (scalars.contains(statement.store.address))
+      store->removeAttr(marks::statement);
+    if (Value isAssigned = scalars.lookup(statement.store.address).isAssigned)
+      builder.assign(builder.boolean(true), isAssigned);
+  });
+  for (const StatementAccess &access : llvm::concat<const StatementAccess>(
+           statement.uses, ArrayRef(statement.store)))
+    if (Value scalar = scalars.lookup(access.address).value)
+      if (Value element = mapping.lookupOrNull(access.address)) {
+        element.replaceAllUsesWith(scalar);
+        element.getDefiningOp()->erase();
+        mapping.erase(access.address);
+      }
+}
+
+void StatementEmitter::emitLoops(ValueRange over, bool isParallel,
+                                 Iteration body) {
+  emitNest(builder, over, getNaturalSchedule(over.size(), isParallel),
+           sharing == Sharing::Workshare, body);
+}
+
+/// Copies each run along the first dimension with one call.
+void StatementEmitter::emitRuns(ValueRange over, const Schedule &schedule,
+                                Value bytes) {
+  Values starts = over;
+  starts[0] = builder.index(1);
+  emitNest(builder, starts, {schedule.loops}, false, [&](ValueRange indices) {
+    Value to = builder.elementOf(statement.store.operand.variable, indices);
+    Value from = builder.elementOf(statement.copiedVariable, indices);
+    // Both sides may be the very same array, which LLVM's memcpy allows.
+    builder.moveBytes(to, from, bytes, /*mayOverlap=*/!schedule.isParallel);
+  });
+}
+
+void StatementEmitter::emitInPlace(const Schedule &schedule) {
+  auto emitElements = [&](ValueRange over) {
+    emitNest(builder, over,
+             sharing == Sharing::None
+                 ? schedule
+                 : Schedule{schedule.loops, schedule.isParallel},
+             sharing == Sharing::Workshare,
+             [&](ValueRange indices) { emitElement(indices); });
+  };
+  if (sharing != Sharing::None || !statement.isElementwise ||
+      schedule.loops.back().dimension != 0)
+    return emitElements(extents);
+
+  Values over = extents;
+  if (schedule.isParallel) {
+    llvm::SetVector<Value> variables;
+    addOperands(statement, variables);
+    over = collapseExtents(builder, extents, variables.getArrayRef());
+  }
+  if (!statement.copiedVariable || isRow(statement.copiedVariable) ||
+      isRow(statement.store.operand.variable) ||
+      fir::getIntIfConstant(over[0]).value_or(INT64_MAX) <=
+          tuning::longestUnrolled)
+    return emitElements(over);
+
+  Value destination = statement.store.operand.variable;
+  Value size = Layout(builder, destination).elementSize;
+  Value bytes = builder.multiply(over[0], size);
+  Value byRuns =
+      builder.atMost(builder.index(tuning::shortestMovedBytes), bytes);
+  for (Value variable : {destination, statement.copiedVariable})
+    if (!isContiguous(variable))
+      byRuns = builder.both(
+          byRuns, builder.equal(Layout(builder, variable).strides[0], size));
+  builder.whenUsually(
+      byRuns, [&] { emitRuns(over, schedule, bytes); },
+      [&] { emitElements(over); });
+}
+
+void StatementEmitter::emitMove() {
+  Value destination = statement.store.operand.variable;
+  Value size = Layout(builder, destination).elementSize;
+  Value bytes = builder.multiply(builder.product(extents), size);
+  Value to = builder.addressOf(destination);
+  builder.moveBytes(to, builder.addressOf(statement.copiedVariable), bytes);
+}
+
+void StatementEmitter::emitEitherDirection() {
+  auto emitInDirection = [&](bool backward) {
+    Schedule schedule{plan.schedule.loops};
+    for (Loop &loop : schedule.loops)
+      loop.backward = backward && loop.dimension == plan.dimension;
+    schedule.isInnermostParallel =
+        schedule.loops.back().dimension != plan.dimension;
+    emitInPlace(schedule);
+  };
+  Value distance = emitForm(builder, plan.distance);
+  builder.when(
+      builder.less(distance, builder.index(0)), [&] { emitInDirection(true); },
+      [&] { emitInDirection(false); });
+}
+
+Entity StatementEmitter::makeBuffer(ValueRange bufferExtents, StringRef kind) {
+  StringRef condition =
+      plan.guard.empty() ? "" : ", unless a run-time test rules that out";
+  return builder.makeTemporary(
+      Entity(statement.store.address).getFortranElementType(), bufferExtents,
+      sweep.getLength(), kind + plan.reason + condition);
+}
+
+void StatementEmitter::emitWindow() {
+  Value one = builder.index(1), slice = builder.index(plan.slice);
+  Values windowExtents = extents;
+  windowExtents.back() = builder.index(2 * plan.slice);
+  Entity window = makeBuffer(windowExtents, "a rolling window, since ");
+
+  // Visits slice `number`, counted from zero, and its half of the window.
+  using Visit = function_ref<void(ValueRange, function_ref<Value()>)>;
+  auto forSlice = [&](Value number, bool isParallel, Visit visit) {
+    Value before = builder.multiply(number, slice);
+    Value half = builder.multiply(builder.both(number, one), slice);
+    Values over = extents;
+    over.back() =
+        plan.slice == 1
+            ? one
+            : builder.min(slice, builder.subtract(extents.back(), before));
+    emitLoops(over, isParallel, [&](ValueRange within) {
+      Values indices = within, slot = within;
+      indices.back() = builder.add(within.back(), before);
+      slot.back() = builder.add(within.back(), half);
+      whereMasked(indices, [&] {
+        visit(indices, [&] { return builder.elementOf(window, slot); });
+      });
+    });
+  };
+  Value count =
+      builder.divide(builder.add(extents.back(), plan.slice - 1), slice);
+  builder.forEach(builder.index(0), count, 1, [&](Value number) {
+    builder.when(builder.less(number, count), [&] {
+      forSlice(number, !sweep.getOrdered(),
+               [&](ValueRange at, auto slot) { assignValue(at, slot); });
+    });
+    builder.when(builder.atMost(one, number), [&] {
+      forSlice(builder.add(number, -1), true, [&](ValueRange at, auto slot) {
+        Value value = slot();
+        emitStatement(builder, value, evaluate(sweep.getAddress(), at));
+      });
+    });
+  });
+  builder.release(window);
+}
+
+void StatementEmitter::emitTemporary() {
+  Entity values = makeBuffer(extents, "");
+  // For each element its address, or zero if it is masked off.
+  std::optional<Entity> targets;
+  if (plan.storesAddresses)
+    targets =
+        builder.makeTemporary(builder.getIndexType(), extents, nullptr, "");
+
+  emitLoops(extents, !sweep.getOrdered(), [&](ValueRange at) {
+    auto keepTarget = [&](Value address) {
+      emitStatement(builder, address, builder.elementOf(*targets, at));
+    };
+    if (targets && sweep.isMasked())
+      keepTarget(builder.index(0));
+    whereMasked(at, [&] {
+      assignValue(at, [&] { return builder.elementOf(values, at); });
+      if (targets)
+        keepTarget(builder.convert(
+            builder.getIndexType(),
+            builder.addressOf(evaluate(sweep.getAddress(), at))));
+    });
+  });
+  emitLoops(extents, true, [&](ValueRange at) {
+    auto copyTo = [&](Value variable) {
+      emitStatement(builder, builder.elementOf(values, at), variable);
+    };
+    if (!targets)
+      return whereMasked(at, [&] { copyTo(evaluate(sweep.getAddress(), at)); });
+    Value target = builder.valueOf(*targets, at);
+    builder.when(builder.negate(builder.equal(target, builder.index(0))), [&] {
+      copyTo(builder.declareArray(target, values.getFortranElementType(), {},
+                                  sweep.getLength()));
+    });
+  });
+  if (targets)
+    builder.release(*targets);
+  builder.release(values);
+}
+
+void StatementEmitter::emitStorage() {
+  switch (plan.storage) {
+  case Storage::InPlace:
+    return emitInPlace(plan.schedule);
+  case Storage::EitherDirection:
+    return emitEitherDirection();
+  case Storage::Move:
+    return emitMove();
+  case Storage::Window:
+    return emitWindow();
+  case Storage::Temporary:
+    return emitTemporary();
+  }
+}
+
+void StatementEmitter::emitAlone() {
+  builder.loc = sweep.getLoc();
+  SmallVector<Entity> copies;
+  for (Value scalar : plan.preloads) {
+    Entity copy = builder.makeTemporary(Entity(scalar).getFortranElementType(),
+                                        {}, builder.lengthOf(scalar), "");
+    // With no iterations, the scalar's subscripts need not be in bounds.
+    builder.when(builder.less(builder.index(0), builder.product(extents)),
+                 [&] { builder.assign(scalar, copy); });
+    mapping.map(scalar, builder.convert(scalar.getType(), copy));
+    copies.push_back(copy);
+  }
+
+  auto ifApart = [&] { emitInPlace(plan.schedule); };
+  auto otherwise = [&] { emitStorage(); };
+  if (plan.guard.empty())
+    emitStorage();
+  else if (plan.storage == Storage::EitherDirection)
+    builder.when(emitGuard(builder, plan.guard), ifApart, otherwise);
+  else
+    builder.whenUsually(emitGuard(builder, plan.guard), ifApart, otherwise);
+  for (Entity copy : copies)
+    builder.release(copy);
+}
+
+static void emitFused(CodeBuilder &builder, const GroupPlan &group) {
+  Scalars scalars;
+  for (const GroupPlan::Held &held : group.held) {
+    Scalar scalar{
+        builder.createTemporary(
+            builder.loc, fir::unwrapRefType(held.store.address.getType())),
+        held.isContracted
+            ? nullptr
+            : builder.createTemporary(
+                  builder.loc, fir::LogicalType::get(builder.getContext(), 1))};
+    for (Value address : held.addresses)
+      scalars[address] = scalar;
+  }
+
+  llvm::SetVector<Value> variables;
+  bool canCollapse = group.schedule.isParallel;
+  Values extents;
+  for (const GroupPlan::Member &member : group.members) {
+    canCollapse &= member.statement.isElementwise;
+    addOperands(member.statement, variables);
+    SweepOp sweep = member.statement.sweep;
+    // The extents are all equal, and a constant one tells LLVM most.
+    if (extents.empty() || member.statement.getSize())
+      extents = sweep.getExtents();
+  }
+  variables.remove_if([&](Value variable) {
+    return llvm::any_of(group.held, [&](const GroupPlan::Held &held) {
+      return held.isContracted && held.store.operand.variable == variable;
+    });
+  });
+  if (canCollapse)
+    extents = collapseExtents(builder, extents, variables.getArrayRef());
+
+  emitNest(builder, extents, group.schedule, false, [&](ValueRange indices) {
+    auto forEachInMemory = [&](function_ref<void(Scalar, Value)> visit) {
+      for (const GroupPlan::Held &held : group.held)
+        if (!held.isContracted)
+          visit(scalars[held.store.address],
+                builder.elementOf(held.store.operand.variable, indices));
+    };
+    forEachInMemory([&](Scalar scalar, Value element) {
+      builder.assign(element, scalar.value);
+      builder.assign(builder.boolean(false), scalar.isAssigned);
+    });
+    for (const GroupPlan::Member &member : group.members)
+      StatementEmitter(builder, member, Sharing::None)
+          .emitElement(indices, scalars);
+    // Another thread may own the elements that are masked off.
+    forEachInMemory([&](Scalar scalar, Value element) {
+      builder.when(builder.toBoolean(scalar.isAssigned),
+                   [&] { emitStatement(builder, scalar.value, element); });
+    });
+  });
+}
+
+/// The operations that make and free a contracted array, if it is a temporary.
+static SmallVector<Operation *> getLifetime(const Root &root) {
+  Operation *allocation = root.allocation.getDefiningOp();
+  if (!allocation->hasAttr(marks::reason))
+    return {};
+  SmallVector<Operation *> ops = {allocation, root.view.getDefiningOp()};
+  llvm::copy_if(allocation->getUsers(), std::back_inserter(ops),
+                llvm::IsaPred<fir::FreeMemOp>);
+  return ops;
+}
+
+void spruce::emitGroup(const GroupPlan &group, Sharing sharing) {
+  CodeBuilder builder(group.members.back().statement.sweep);
+  SmallVector<Operation *> unused;
+  if (group.members.size() == 1) {
+    StatementEmitter(builder, group.members.front(), sharing).emitAlone();
+  } else {
+    for (const GroupPlan::Held &held : group.held)
+      if (held.isContracted)
+        unused.append(getLifetime(held.store.root));
+    Value canFuse = emitGuard(builder, group.guard);
+    for (auto [a, b] : group.equalExtents)
+      canFuse = builder.both(canFuse, builder.equal(a, b));
+
+    // Only statements that run apart need the contracted temporaries.
+    auto moveHere = [&](bool frees) {
+      for (Operation *op : unused)
+        if (isa<fir::FreeMemOp>(op) == frees)
+          op->moveBefore(builder.getBlock(), builder.getInsertionPoint());
+    };
+    builder.whenUsually(
+        canFuse, [&] { emitFused(builder, group); },
+        [&] {
+          moveHere(/*frees=*/false);
+          for (const GroupPlan::Member &member : group.members)
+            StatementEmitter(builder, member, sharing).emitAlone();
+          moveHere(/*frees=*/true);
+          unused.clear();
+        });
+  }
+  for (const GroupPlan::Member &member : group.members)
+    member.statement.sweep->erase();
+  for (Operation *op : llvm::reverse(unused))
+    op->erase();
+}

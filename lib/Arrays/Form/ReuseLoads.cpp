@@ -1,0 +1,84 @@
+//===- ReuseLoads.cpp - Load each bound and descriptor once ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#define GEN_PASS_DEF_REUSELOADS
+#include "flang/Optimizer/HLFIR/HLFIROps.h"
+#include "spruce/Analysis/MemoryAnalysis.h"
+#include "spruce/Arrays/Passes.h"
+#include "spruce/Tuning/Tuning.h"
+
+using namespace mlir;
+using namespace spruce;
+
+namespace {
+struct Available {
+  Access access;
+  Value value;
+};
+using Table = SmallVector<Available, 0>;
+} // namespace
+
+static std::optional<Access> getIfWorthReusing(fir::LoadOp load,
+                                               MemoryAnalysis &analysis) {
+  if (!isa<IntegerType, fir::BaseBoxType>(load.getType()))
+    return std::nullopt;
+  Access access = analysis.getAccesses(load).front();
+  if (!access.root.isUserVariable() || access.root.isVolatile)
+    return std::nullopt;
+  return access;
+}
+
+static void visit(Block &block, Table table, MemoryAnalysis &analysis,
+                  SmallVectorImpl<Operation *> &dead) {
+  for (Operation &op : block) {
+    if (auto load = dyn_cast<fir::LoadOp>(op)) {
+      if (std::optional<Access> access = getIfWorthReusing(load, analysis)) {
+        auto *known = llvm::find_if(table, [&](const Available &each) {
+          return each.value.getType() == load.getType() &&
+                 each.access.hasSamePlaceAs(*access);
+        });
+        Value value = known == table.end() ? load : known->value;
+        if (value != load) {
+          load.replaceAllUsesWith(value);
+          dead.push_back(load);
+          table.erase(known);
+        } else if (table.size() == tuning::maxAvailableLoads) {
+          table.erase(table.begin());
+        }
+        table.push_back({std::move(*access), value});
+        continue;
+      }
+    }
+
+    if (!table.empty()) {
+      SmallVector<Access, 0> writes = analysis.getAccesses(&op);
+      llvm::erase_if(writes, [](const Access &each) { return !each.isWrite; });
+      llvm::erase_if(table, [&](const Available &each) {
+        return mayConflict(each.access, writes);
+      });
+    }
+    // A region that is outlined, or runs on other threads, starts afresh.
+    for (Region &region : op.getRegions())
+      for (Block &inner : region)
+        visit(inner, runsInPlace(&op) ? table : Table(), analysis, dead);
+  }
+}
+
+namespace {
+struct ReuseLoads : spruce::impl::ReuseLoadsBase<ReuseLoads> {
+  void runOnOperation() override {
+    const auto &facts = getAnalysis<ModuleFacts>();
+    for (auto procedure : getOperation().getOps<func::FuncOp>()) {
+      SmallVector<Operation *> dead;
+      MemoryAnalysis analysis(facts);
+      for (Block &block : procedure.getBody())
+        visit(block, {}, analysis, dead);
+      for (Operation *load : dead)
+        load->erase();
+    }
+  }
+};
+} // namespace

@@ -1,0 +1,93 @@
+//===- Arguments.cpp - An actual argument and its dummy -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Arguments.h"
+#include "mlir/IR/IRMapping.h"
+#include "spruce/Analysis/MemoryAnalysis.h"
+
+using namespace mlir;
+using namespace spruce;
+
+hlfir::CopyOutOp spruce::getCopyOut(hlfir::CopyInOp copy) {
+  Value wasCopied = copy.getWasCopied();
+  return wasCopied.hasOneUse()
+             ? dyn_cast<hlfir::CopyOutOp>(*wasCopied.user_begin())
+             : nullptr;
+}
+
+std::optional<CopiedArgument> CopiedArgument::match(hlfir::CopyInOp copy,
+                                                    const ModuleFacts &facts) {
+  CopiedArgument found{{}, 0, {}, {copy}};
+  Value passed = copy.getCopiedIn();
+  while (passed.hasOneUse() &&
+         isa<fir::BoxAddrOp, fir::ConvertOp>(*passed.user_begin())) {
+    found.chain.push_back(*passed.user_begin());
+    passed = found.chain.back()->getResult(0);
+  }
+  if (!passed.hasOneUse() ||
+      passed.user_begin()->getBlock() != copy->getBlock())
+    return std::nullopt;
+  found.call = dyn_cast<fir::CallOp>(*passed.user_begin());
+  func::FuncOp callee = found.call ? facts.getCallee(found.call) : nullptr;
+  if (!callee || callee.isDeclaration() ||
+      !llvm::equal(callee.getArgumentTypes(), found.call.getOperandTypes()))
+    return std::nullopt;
+
+  found.number = passed.use_begin()->getOperandNumber();
+  for (auto declare : callee.front().getOps<hlfir::DeclareOp>()) {
+    // A CONTIGUOUS dummy is declared on its descriptor's address.
+    Value storage = declare.getMemref();
+    if (auto data = storage.getDefiningOp<fir::BoxAddrOp>())
+      storage = data.getVal();
+    if (storage == callee.getArgument(found.number) && declare.getDummyScope())
+      found.dummy = declare;
+  }
+  if (!found.dummy)
+    return std::nullopt;
+  for (Operation *op : found.chain)
+    op->moveBefore(found.call);
+  return found;
+}
+
+/// The caller's copy of `value`, which the callee computes from integer
+/// arguments alone; null if it takes more than that.
+static Value computeInCaller(CodeBuilder &builder, Value value,
+                             fir::CallOp call, IRMapping &mapping) {
+  Operation *op = value.getDefiningOp();
+  if (mapping.contains(value) || !op)
+    return mapping.lookupOrNull(value);
+  if (auto load = dyn_cast<fir::LoadOp>(op)) {
+    auto declare = load.getMemref().getDefiningOp<hlfir::DeclareOp>();
+    auto argument =
+        declare ? dyn_cast<BlockArgument>(declare.getMemref()) : nullptr;
+    if (!argument || !load.getType().isSignlessInteger())
+      return nullptr;
+    return builder.make<fir::LoadOp>(call.getOperand(argument.getArgNumber()));
+  }
+  if (!isa<fir::ConvertOp>(op) && !isa<arith::ArithDialect>(op->getDialect()))
+    return nullptr;
+  for (Value operand : op->getOperands()) {
+    Value inCaller = computeInCaller(builder, operand, call, mapping);
+    if (!inCaller)
+      return nullptr;
+    mapping.map(operand, inCaller);
+  }
+  Operation *copy = builder.clone(*op, mapping);
+  copy->setLoc(builder.loc);
+  return copy->getResult(0);
+}
+
+Values CopiedArgument::emitDummyExtents(CodeBuilder &builder) {
+  IRMapping mapping;
+  Values extents;
+  for (Value extent : getShapeExtents(dummy.getShape())) {
+    Value inCaller = computeInCaller(builder, extent, call, mapping);
+    if (!inCaller)
+      return {};
+    extents.push_back(builder.toIndex(inCaller));
+  }
+  return extents;
+}

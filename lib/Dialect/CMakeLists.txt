@@ -1,5 +1,0 @@
-add_spruce_library(SpruceDialect
-  SOURCES
-    SpruceOps.cpp
-  LINK
-    MLIR)

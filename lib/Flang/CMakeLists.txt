@@ -1,6 +1,0 @@
-add_spruce_library(SpruceRepairs
-  SOURCES
-    OrderedAssignments.cpp
-    PointerResults.cpp
-  LINK
-    SpruceEmit)

@@ -1,0 +1,117 @@
+//===- SplitLoops.cpp - Cut loops where a shift wraps around --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// An operation marked `spruce.split` keeps its result for a long run of
+// indices. The loop becomes a loop over such runs, around one copy of itself in
+// which those results are constants. The code does not grow with their number.
+//
+//===----------------------------------------------------------------------===//
+
+#define GEN_PASS_DEF_SPLITLOOPS
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "spruce/Loops/Passes.h"
+#include "spruce/Support/TripPreview.h"
+
+using namespace mlir;
+using namespace spruce;
+
+/// The marked operations that compare or divide the index, plus an offset that
+/// is fixed within a run.
+static SmallVector<Operation *> findCuts(fir::DoLoopOp loop,
+                                         LoopVariation &variation) {
+  SmallVector<Operation *> cuts;
+  loop.getBody()->walk([&](Operation *op) {
+    if (!op->hasAttr(marks::split))
+      return;
+    Variation x = variation.get(op->getOperand(0));
+    if (!x.isAvailable || !variation.get(op->getOperand(1)).canHoist())
+      return;
+    bool isCut =
+        x.slopes.front() == 1 &&
+        (isa<arith::DivSIOp>(op) ||
+         cast<arith::CmpIOp>(op).getPredicate() == arith::CmpIPredicate::sle);
+    if (isCut)
+      cuts.push_back(op);
+    if (isCut || x.isInvariant())
+      variation.assumeInvariant(op->getResult(0));
+  });
+  return cuts;
+}
+
+/// For how many indices after the start of a run `cut` keeps its result.
+static Value countRemaining(CodeBuilder &builder, TripPreview &atStart,
+                            Operation *cut) {
+  Value result = atStart.get(cut->getResult(0));
+  Value x = atStart.get(cut->getOperand(0));
+  Value bound = atStart.get(cut->getOperand(1));
+  if (isa<arith::DivSIOp>(cut))
+    return builder.subtract(builder.multiply(builder.add(result, 1), bound),
+                            builder.add(x, 1));
+  return builder.select(result, builder.subtract(bound, x),
+                        builder.index(INT64_MAX));
+}
+
+static void split(fir::DoLoopOp loop, const ModuleFacts &facts) {
+  MemoryAnalysis analysis(facts);
+  LoopVariation variation(loop, analysis, LoopVariation::Placement::Guarded);
+  SmallVector<Operation *> cuts = findCuts(loop, variation);
+  if (cuts.empty())
+    return;
+
+  CodeBuilder builder(loop);
+  Value first = loop.getLowerBound(), last = loop.getUpperBound();
+  Values state = {builder.boolean(true), first};
+  llvm::append_range(state, loop.getInitArgs());
+  SmallVector<OpOperand *> uses =
+      llvm::to_vector(llvm::make_pointer_range(loop->getUses()));
+  state =
+      builder.foldWhile(first, last, 1, state, [&](Value, ValueRange current) {
+        Value start = current[1], remaining = builder.subtract(last, start);
+        TripPreview atStart(builder, variation);
+        atStart.setIndex(loop.getInductionVar(), start);
+        for (Operation *cut : cuts)
+          remaining =
+              builder.min(remaining, countRemaining(builder, atStart, cut));
+        for (Operation *cut : cuts)
+          cut->replaceAllUsesWith(ValueRange(atStart.get(cut->getResult(0))));
+        Value end = builder.add(start, remaining);
+
+        loop->moveBefore(builder.getBlock(), builder.getInsertionPoint());
+        loop.setLowerBound(start);
+        loop.setUpperBound(end);
+        for (auto [initial, carried] :
+             llvm::zip(loop.getInitsMutable(), current.drop_front(2)))
+          initial.set(carried);
+        Values next = {builder.less(end, last), builder.add(end, 1)};
+        llvm::append_range(next, loop.getResults());
+        return next;
+      });
+  for (OpOperand *use : uses)
+    use->set(state[2 + cast<OpResult>(use->get()).getResultNumber()]);
+  tellDecision(builder.loc,
+               "loop is cut where a shift wraps, or an operand ends");
+}
+
+static bool isWorthSplitting(fir::DoLoopOp loop) {
+  std::optional<int64_t> first = fir::getIntIfConstant(loop.getLowerBound());
+  std::optional<int64_t> last = fir::getIntIfConstant(loop.getUpperBound());
+  return fir::getIntIfConstant(loop.getStep()) == 1 && !loop.getFinalValue() &&
+         !loop->hasAttr(marks::cold) &&
+         !(first && last && *last - *first < tuning::shortestSplit) &&
+         !loop->getParentOfType<omp::WorkdistributeOp>() &&
+         !holds<LoopLikeOpInterface>(loop);
+}
+
+namespace {
+struct SplitLoops : spruce::impl::SplitLoopsBase<SplitLoops> {
+  void runOnOperation() override {
+    const auto &facts = getAnalysis<ModuleFacts>();
+    for (auto loop : collect<fir::DoLoopOp>(getOperation()))
+      if (isWorthSplitting(loop))
+        split(loop, facts);
+  }
+};
+} // namespace

@@ -1,6 +1,0 @@
-add_spruce_library(SpruceMemory
-  SOURCES
-    MarkRecursion.cpp
-    TagStorage.cpp
-  LINK
-    SpruceEmit)

@@ -1,0 +1,98 @@
+//===- Copies.cpp - The copies for PRIVATE and REDUCTION ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Copies.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace spruce;
+using namespace spruce::openmp;
+
+PrivateCopies openmp::makePrivateCopies(CodeBuilder &builder,
+                                        Operation *construct) {
+  auto clauses = getClauses(construct);
+  PrivateCopies copies;
+  if (clauses.numPrivateBlockArgs() == 0)
+    return copies;
+  for (auto [variable, parameter, name] :
+       llvm::zip(clauses.getPrivateVars(), clauses.getPrivateBlockArgs(),
+                 construct->getAttrOfType<ArrayAttr>("private_syms")
+                     .getAsRange<SymbolRefAttr>())) {
+    Operation *recipe = builder.symbols->lookup(name.getRootReference());
+    copies.emplace_back(recipe, makePrivateCopy(builder, recipe, variable));
+    Value(parameter).replaceAllUsesWith(copies.back().second);
+  }
+  construct->getRegion(0).front().eraseArguments(
+      clauses.getPrivateBlockArgsStart(), copies.size());
+  llvm::TypeSwitch<Operation *>(construct)
+      .Case<omp::DistributeOp, omp::ParallelOp, omp::SectionsOp, omp::SimdOp,
+            omp::SingleOp, omp::TaskOp, omp::TeamsOp, omp::WsloopOp>(
+          [](auto op) {
+            op.getPrivateVarsMutable().clear();
+            op.removePrivateSymsAttr();
+          });
+  return copies;
+}
+
+Reductions openmp::getReductions(CodeBuilder &builder, Operation *construct) {
+  Reductions reductions;
+  auto names = construct->getAttrOfType<ArrayAttr>("reduction_syms");
+  auto byReference =
+      construct->getAttrOfType<DenseBoolArrayAttr>("reduction_byref");
+  for (auto [i, variable] :
+       llvm::enumerate(getClauses(construct).getReductionVars()))
+    reductions.push_back({builder.symbols->lookup<omp::DeclareReductionOp>(
+                              cast<SymbolRefAttr>(names[i]).getRootReference()),
+                          variable, Value(), byReference && byReference[i]});
+  return reductions;
+}
+
+Reductions openmp::startReductions(CodeBuilder &builder, Operation *construct) {
+  auto clauses = getClauses(construct);
+  Reductions reductions = getReductions(builder, construct);
+  for (auto [reduction, parameter] :
+       llvm::zip(reductions, clauses.getReductionBlockArgs())) {
+    omp::DeclareReductionOp recipe = reduction.recipe;
+    Region &initializer = recipe.getInitializerRegion();
+    if (reduction.isByReference) {
+      Values arguments = {reduction.original};
+      arguments.append(followRecipe(builder, recipe.getAllocRegion(), {}));
+      reduction.copy = followRecipe(builder, initializer, arguments)[0];
+    } else {
+      Value mold = builder.load(reduction.original);
+      reduction.copy =
+          builder.spill(followRecipe(builder, initializer, mold)[0]);
+    }
+    Value(parameter).replaceAllUsesWith(
+        builder.convert(parameter.getType(), reduction.copy));
+  }
+  construct->getRegion(0).front().eraseArguments(
+      clauses.getReductionBlockArgsStart(), reductions.size());
+  llvm::TypeSwitch<Operation *>(construct)
+      .Case<omp::ParallelOp, omp::SectionsOp, omp::TeamsOp, omp::WsloopOp>(
+          [](auto op) {
+            op.getReductionVarsMutable().clear();
+            op.removeReductionSymsAttr();
+            op.removeReductionByrefAttr();
+          });
+  return reductions;
+}
+
+void openmp::combineCopy(CodeBuilder &builder, Reduction reduction) {
+  Region &combiner = reduction.recipe.getReductionRegion();
+  if (reduction.isByReference) {
+    followRecipe(builder, combiner, {reduction.original, reduction.copy});
+    return;
+  }
+  Value operands[] = {builder.load(reduction.original),
+                      builder.load(reduction.copy)};
+  builder.store(followRecipe(builder, combiner, operands)[0],
+                reduction.original);
+}
+
+void openmp::destroyCopy(CodeBuilder &builder, Reduction reduction) {
+  followRecipe(builder, reduction.recipe.getCleanupRegion(), reduction.copy);
+}

@@ -1,9 +1,0 @@
-add_spruce_library(SpruceRecords
-  SOURCES
-    DestroyClones.cpp
-    DestroyCopies.cpp
-    PrivateCopies.cpp
-    RepairOrderedAssignments.cpp
-    ReplaceRecordCalls.cpp
-  LINK
-    SpruceEmit)
