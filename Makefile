@@ -39,10 +39,11 @@ test: build
 	@scripts/install-newer-tools $(BUILD)/newer-tools
 	python3 test/run.py $(LLVM)/bin/lit $(BUILD)/test
 
+test-long: VERIFYING = '$(BUILD)/bin/spruce -fspruce-verify-phases'
 test-long: build
-	python3 -m tools.difftest --fc $(BUILD)/bin/spruce --count 10000 --keep $(BUILD)/difftest
-	python3 -m tools.looptest --fc $(BUILD)/bin/spruce --count 10000 --keep $(BUILD)/looptest
-	python3 -m tools.progtest --fc $(BUILD)/bin/spruce --count 20000 --keep $(BUILD)/progtest
+	python3 -m tools.difftest --fc $(VERIFYING) --count 10000 --keep $(BUILD)/difftest
+	python3 -m tools.looptest --fc $(VERIFYING) --count 10000 --keep $(BUILD)/looptest
+	python3 -m tools.progtest --fc $(VERIFYING) --count 20000 --keep $(BUILD)/progtest
 
 test-gpu: build
 	$(BUILD)/bin/spruce-setup-gpu

@@ -27,9 +27,9 @@ inputs = f"{root}/test/Inputs"
 allocators = ["malloc", "calloc", "realloc", "posix_memalign"]
 config.substitutions += [
     ("%python", python),
-    ("%difftest", f"env PYTHONPATH={root} {python} -m tools.difftest --fc spruce --keep failures"),
-    ("%looptest", f"env PYTHONPATH={root} {python} -m tools.looptest --fc spruce --keep failures"),
-    ("%progtest", f"env PYTHONPATH={root} {python} -m tools.progtest --fc spruce --keep failures"),
+    *((f"%{tester}", f"env PYTHONPATH={root} {python} -m tools.{tester} "
+       "--fc 'spruce -fspruce-verify-phases' --keep failures")
+      for tester in ("difftest", "looptest", "progtest")),
     ("%bench", f"env PYTHONPATH={root} {python} -m bench --fc spruce"),
     ("%inputs", inputs),
     ("%hlfir", "spruce -fc1 -emit-hlfir -o -"),

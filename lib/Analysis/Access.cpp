@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Analysis/Access.h"
-#include "flang/Optimizer/Support/InternalNames.h"
 #include "spruce/Flang/Conventions/Names.h"
 
 using namespace spruce;

@@ -6,7 +6,6 @@
 
 #include "spruce/Analysis/CallGraph.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
-#include "flang/Optimizer/Support/InternalNames.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "spruce/Analysis/Values.h"
 #include "spruce/Dialect/SpruceOps.h"

@@ -9,9 +9,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "flang/Optimizer/HLFIR/HLFIROps.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "spruce/Analysis/CallGraph.h"
 #include "spruce/Analysis/ModuleFacts.h"
 #include "spruce/Analysis/Values.h"

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Analysis/LoopVariation.h"
-#include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "spruce/Analysis/Values.h"
 #include "spruce/Analysis/Walks.h"
 #include "llvm/ADT/SmallBitVector.h"

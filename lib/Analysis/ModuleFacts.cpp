@@ -6,7 +6,6 @@
 
 #include "spruce/Analysis/ModuleFacts.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
-#include "flang/Optimizer/Support/InternalNames.h"
 #include "spruce/Analysis/OwnedParts.h"
 #include "spruce/Analysis/Values.h"
 #include "spruce/Flang/Conventions/Names.h"
@@ -97,8 +96,7 @@ fir::GlobalOp ModuleFacts::getGlobal(StringAttr name) const {
 
 fir::GlobalOp ModuleFacts::getTypeTable(fir::RecordType type) const {
   return getGlobal(
-      StringAttr::get(type.getContext(),
-                      fir::NameUniquer::getTypeDescriptorName(type.getName())));
+      StringAttr::get(type.getContext(), flang::getTypeTableName(type)));
 }
 
 bool ModuleFacts::isSimple(Type type, bool asAssigned) const {

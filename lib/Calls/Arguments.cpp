@@ -65,7 +65,7 @@ static Value computeInCaller(CodeBuilder &builder, Value value,
         declare ? dyn_cast<BlockArgument>(declare.getMemref()) : nullptr;
     if (!argument || !load.getType().isSignlessInteger())
       return nullptr;
-    return builder.make<fir::LoadOp>(call.getOperand(argument.getArgNumber()));
+    return builder.load(call.getOperand(argument.getArgNumber()));
   }
   if (!isa<fir::ConvertOp>(op) && !isa<arith::ArithDialect>(op->getDialect()))
     return nullptr;

@@ -123,8 +123,8 @@ void Result::assignComponents(hlfir::AssignOp whole) {
     Value value = components[name].definition.getRhs();
     builder.make<hlfir::AssignOp>(value, to, /*realloc=*/true);
     // Storage of the right shape is kept, but its old bounds must not be.
-    Value data = builder.make<fir::BoxAddrOp>(builder.make<fir::LoadOp>(to));
-    builder.make<fir::StoreOp>(
+    Value data = builder.make<fir::BoxAddrOp>(builder.load(to));
+    builder.store(
         builder.make<fir::EmboxOp>(componentType, data,
                                    builder.shapeOf(builder.extentsOf(value))),
         to);

@@ -75,19 +75,19 @@ static void inlineCopies(hlfir::CopyInOp copyIn, hlfir::CopyOutOp copyOut,
                             "an argument is copied if it is not contiguous");
 
   Type type = copyIn.getCopiedIn().getType();
-  Value passed = builder.choose(
+  Value passed = builder.chooseOne(
       isCopied, type,
       [&] {
         builder.when(needsOldValues(builder, argument, extents), [&] {
           builder.makeCopy(copy, actual, extents).setFresh(true);
         });
-        return Values{builder.convert(
-            type, hlfir::genVariableBox(builder.loc, builder, copy))};
+        return builder.convert(
+            type, hlfir::genVariableBox(builder.loc, builder, copy));
       },
       [&] {
-        return Values{builder.select(isPresent, actual,
-                                     builder.make<fir::AbsentOp>(type))};
-      })[0];
+        return builder.select(isPresent, actual,
+                              builder.make<fir::AbsentOp>(type));
+      });
   copyIn.getCopiedIn().replaceAllUsesWith(passed);
 
   builder.setInsertionPoint(copyOut);

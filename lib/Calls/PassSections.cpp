@@ -13,7 +13,6 @@
 
 #define GEN_PASS_DEF_PASSSECTIONS
 #include "Arguments.h"
-#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "mlir/IR/Matchers.h"
 #include "spruce/Calls/Passes.h"
 #include "spruce/Support/Layout.h"
@@ -145,33 +144,31 @@ static void passSections(fir::CallOp call,
   }
 
   func::FuncOp twin = getTwin(callee, sections, symbols);
-  SmallVector<OpOperand *> uses =
-      llvm::to_vector(llvm::make_pointer_range(call->getUses()));
-  auto moveHere = [&](Operation *op) {
-    op->moveBefore(builder.getBlock(), builder.getInsertionPoint());
+  auto callTwin = [&] {
+    Values arguments = call.getArgs();
+    for (CopiedArgument &section : sections)
+      arguments[section.number] =
+          builder.convert(twin.getArgumentTypes()[section.number],
+                          section.chain.front()->getOperand(0));
+    auto direct = builder.make<fir::CallOp>(twin, arguments);
+    direct.setProcedureAttrsAttr(call.getProcedureAttrsAttr());
+    return Values(direct.getResults());
   };
-  Values results = builder.choose(
-      fits, call.getResultTypes(),
-      [&] {
-        Values arguments = call.getArgs();
-        for (CopiedArgument &section : sections)
-          arguments[section.number] =
-              builder.convert(twin.getArgumentTypes()[section.number],
-                              section.chain.front()->getOperand(0));
-        auto direct = builder.make<fir::CallOp>(twin, arguments);
-        direct.setProcedureAttrsAttr(call.getProcedureAttrsAttr());
-        return Values(direct.getResults());
-      },
-      [&] {
-        for (CopiedArgument &section : sections)
-          llvm::for_each(section.chain, moveHere);
-        moveHere(call);
-        for (CopiedArgument &section : sections)
-          moveHere(getCopyOut(cast<hlfir::CopyInOp>(section.chain.front())));
-        return Values(call.getResults());
-      });
-  for (OpOperand *use : uses)
-    use->set(results.front());
+  auto callWithCopies = [&] {
+    for (CopiedArgument &section : sections)
+      for (Operation *op : section.chain)
+        builder.moveHere(op);
+    builder.moveHere(call);
+    for (CopiedArgument &section : sections)
+      builder.moveHere(
+          getCopyOut(cast<hlfir::CopyInOp>(section.chain.front())));
+    return Values(call.getResults());
+  };
+  builder.wrap(call, [&] {
+    builder.setInsertionPoint(call);
+    return builder.choose(fits, call.getResultTypes(), callTwin,
+                          callWithCopies);
+  });
   bool isCertain = matchPattern(fits, m_One());
   if (isCertain)
     eraseWithCopies(call, sections);

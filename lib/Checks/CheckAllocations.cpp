@@ -7,7 +7,6 @@
 #define GEN_PASS_DEF_CHECKALLOCATIONS
 #include "Reporter.h"
 #include "flang/Optimizer/Builder/Runtime/Inquiry.h"
-#include "flang/Optimizer/Support/InternalNames.h"
 #include "spruce/Checks/Passes.h"
 #include "spruce/Flang/Conventions/Names.h"
 #include "spruce/Flang/Conventions/RuntimeCall.h"
@@ -26,33 +25,33 @@ static std::string describe(Operation *allocation) {
 }
 
 static void checkResult(Operation *allocation, Reporter &reporter) {
-  CodeBuilder builder(allocation);
+  CodeBuilder &builder = reporter.builder;
   Value bytes = isa<fir::CallOp>(allocation)
                     ? allocation->getOperand(0)
                     : emitByteCount(builder, allocation);
   builder.setInsertionPointAfter(allocation);
   if (bytes)
-    reporter.call(builder, "__spruce_check_address", builder.loc,
-                  describe(allocation), {allocation->getResult(0), bytes});
+    reporter.call("__spruce_check_address", builder.loc, describe(allocation),
+                  {allocation->getResult(0), bytes});
 }
 
 static void checkAllocate(flang::RuntimeCall routine, Reporter &reporter) {
   fir::CallOp call = routine.call;
-  CodeBuilder builder(call);
+  CodeBuilder &builder = reporter.builder;
   Value descriptor = routine["object"];
   Operation *variable = stripConversions(descriptor).getDefiningOp();
   std::string name = isa_and_nonnull<fir::DeclareOp>(variable)
                          ? describe(variable)
                          : "a variable";
   bool stops = fir::getIntIfConstant(routine["stat"]) == 0;
-  reporter.call(builder, "__spruce_check_size", builder.loc, name,
+  reporter.call("__spruce_check_size", builder.loc, name,
                 {descriptor, builder.index(!stops)});
   if (!stops)
     return;
   // Without STAT= the runtime would stop too, but not give the size.
   routine.find("stat")->set(builder.boolean(true));
   builder.setInsertionPointAfter(call);
-  reporter.call(builder, "__spruce_check_status", builder.loc, name,
+  reporter.call("__spruce_check_status", builder.loc, name,
                 {descriptor, call.getResult(0)});
 }
 
@@ -60,12 +59,12 @@ static void checkAllocate(flang::RuntimeCall routine, Reporter &reporter) {
 /// a string of this limit, and the product does not overflow.
 static void limitLength(OpOperand &length) {
   CodeBuilder builder(length.getOwner());
-  length.set(builder.min(length.get(), builder.createIntegerConstant(
-                                           builder.loc, length.get().getType(),
-                                           int64_t(1) << 60)));
+  length.set(builder.min(
+      length.get(), builder.integer(length.get().getType(), int64_t(1) << 60)));
 }
 
 static void checkCall(fir::CallOp call, Reporter &reporter) {
+  CodeBuilder &builder = reporter.builder;
   flang::RuntimeCall routine(call);
   StringRef callee =
       call.getCallee() ? call.getCalleeAttr().getLeafReference().strref() : "";
@@ -75,26 +74,22 @@ static void checkCall(fir::CallOp call, Reporter &reporter) {
   } else if (routine.is(flang::Role::SetLength)) {
     limitLength(*routine.find("length"));
   } else if (routine.computes("spread")) {
-    CodeBuilder builder(call);
-    reporter.call(builder, "__spruce_check_copies", builder.loc, "a temporary",
+    reporter.call("__spruce_check_copies", builder.loc, "a temporary",
                   {routine["source"], routine["ncopies"]});
   } else if (routine.is(flang::Role::CopyIn)) {
     // The runtime does not test whether its own allocation succeeded.
-    CodeBuilder builder(call);
     Value box = routine["source"];
     Value elements =
         builder.toIndex(fir::runtime::genSize(builder, builder.loc, box));
     Value each = builder.make<fir::BoxEleSizeOp>(builder.getIndexType(), box);
-    reporter.call(builder, "__spruce_check_room", builder.loc, "a temporary",
+    reporter.call("__spruce_check_room", builder.loc, "a temporary",
                   builder.multiply(elements, each));
   } else if (callee == "__spruce_acquire" ||
              callee.starts_with("__spruce_push")) {
     checkResult(call, reporter);
   } else if (callee == "__spruce_duplicate") {
-    CodeBuilder builder(call);
     builder.setInsertionPointAfter(call);
-    reporter.call(builder, "__spruce_check_copy", builder.loc,
-                  "the copy of a component",
+    reporter.call("__spruce_check_copy", builder.loc, "the copy of a component",
                   {call.getArgs().front(), call.getResult(0)});
   }
 }
@@ -105,11 +100,14 @@ struct CheckAllocations : spruce::impl::CheckAllocationsBase<CheckAllocations> {
     if (!canUseEmbeddedRoutines(getOperation()))
       return;
     Reporter reporter(getOperation());
-    for (Operation *op : collect<fir::AllocMemOp, fir::CallOp>(getOperation()))
+    for (Operation *op :
+         collect<fir::AllocMemOp, fir::CallOp>(getOperation())) {
+      reporter.builder.moveTo(op);
       if (auto call = dyn_cast<fir::CallOp>(op))
         checkCall(call, reporter);
       else
         checkResult(op, reporter);
+    }
   }
 };
 } // namespace

@@ -11,7 +11,6 @@
 
 #define GEN_PASS_DEF_INITIALIZELOCALS
 #include "flang/Optimizer/Builder/Complex.h"
-#include "flang/Optimizer/Support/InternalNames.h"
 #include "spruce/Checks/Passes.h"
 #include "spruce/Flang/Conventions/Names.h"
 #include "spruce/Support/CodeBuilder.h"
@@ -21,7 +20,7 @@ using namespace spruce;
 
 namespace {
 struct InitializeLocals : spruce::impl::InitializeLocalsBase<InitializeLocals> {
-  using InitializeLocalsBase::InitializeLocalsBase;
+  using Base::Base;
 
   void runOnOperation() override;
 
@@ -154,7 +153,7 @@ void InitializeLocals::fill(CodeBuilder &builder, hlfir::Entity variable) {
     Type code = getCodeType(type);
     Value address = builder.addressOf(variable);
     builder.make<hlfir::AssignOp>(
-        builder.createIntegerConstant(builder.loc, code, toNumber(character)),
+        builder.integer(code, toNumber(character)),
         builder.declareArray(
             builder.createVolatileCast(builder.loc, false, address), code,
             builder.product(extents), /*length=*/nullptr));

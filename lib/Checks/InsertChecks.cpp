@@ -6,7 +6,6 @@
 
 #define GEN_PASS_DEF_INSERTCHECKS
 #include "Checks.h"
-#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "spruce/Checks/Passes.h"
 
 using namespace mlir;
@@ -45,7 +44,7 @@ static bool takesNoChecks(Operation *op) {
 
 namespace {
 struct InsertChecks : spruce::impl::InsertChecksBase<InsertChecks> {
-  using InsertChecksBase::InsertChecksBase;
+  using Base::Base;
 
   void runOnOperation() override {
     const auto &facts = getAnalysis<ModuleFacts>();

@@ -15,9 +15,10 @@ namespace {
 struct LowerChecks : spruce::impl::LowerChecksBase<LowerChecks> {
   void runOnOperation() override {
     Reporter reporter(getOperation());
+    CodeBuilder &builder = reporter.builder;
     bool canPrint = canUseEmbeddedRoutines(getOperation());
     for (CheckOp check : collect<CheckOp>(getOperation())) {
-      CodeBuilder builder(check);
+      builder.moveTo(check);
       Value below = builder.less(check.getValue(), check.getLower());
       Value outside = builder.either(
           below, builder.less(check.getUpper(), check.getValue()));
@@ -25,11 +26,11 @@ struct LowerChecks : spruce::impl::LowerChecksBase<LowerChecks> {
         if (!canPrint && !check.getNote())
           builder.make<LLVM::Trap>();
         else if (canPrint && check.getNote())
-          reporter.call(builder, "__spruce_note", check.getPlace(),
-                        check.getMessage(), reporter.makeFlag(builder));
+          reporter.call("__spruce_note", check.getPlace(), check.getMessage(),
+                        reporter.makeFlag());
         else if (canPrint)
-          reporter.call(builder, "__spruce_fail", check.getPlace(),
-                        check.getMessage(), check->getOperands().drop_back());
+          reporter.call("__spruce_fail", check.getPlace(), check.getMessage(),
+                        check->getOperands().drop_back());
       });
       check.erase();
     }

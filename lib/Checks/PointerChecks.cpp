@@ -33,8 +33,7 @@ static fir::LoadOp findDescriptor(Value data) {
 }
 
 static Value hasNoStorage(Checker &builder, Value descriptor) {
-  return builder.genIsNullAddr(builder.loc,
-                               builder.make<fir::BoxAddrOp>(descriptor));
+  return builder.isNull(builder.make<fir::BoxAddrOp>(descriptor));
 }
 
 static void requireStorage(Checker &builder, fir::LoadOp descriptor) {

@@ -19,20 +19,17 @@ using namespace spruce;
 /// The same set in the bits of the target's C library.
 static Value mapExceptions(CodeBuilder &builder, unsigned exceptions) {
   return fir::runtime::genMapExcept(
-      builder, builder.loc,
-      builder.createIntegerConstant(builder.loc, builder.getI32Type(),
-                                    exceptions));
+      builder, builder.loc, builder.integer(builder.getI32Type(), exceptions));
 }
 
 static void callEmbedded(CodeBuilder &builder, StringRef routine) {
   if (canUseEmbeddedRoutines(builder.getModule()))
-    builder.make<fir::CallOp>(builder.getRoutine(routine, {}, {}),
-                              ValueRange());
+    builder.callRoutine(routine, {});
 }
 
 namespace {
 struct PrepareProgram : spruce::impl::PrepareProgramBase<PrepareProgram> {
-  using PrepareProgramBase::PrepareProgramBase;
+  using Base::Base;
 
   void prepareStart(CodeBuilder &builder) {
     if (backtrace)

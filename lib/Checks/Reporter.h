@@ -1,13 +1,12 @@
-//===- Reporter.h - Calls that report a failure -----------------*- C++ -*-===//
+//===- Reporter.h - Calls that report to the user -------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPRUCE_CHECKS_REPORTER_H
-#define SPRUCE_CHECKS_REPORTER_H
+#ifndef SPRUCE_LIB_CHECKS_REPORTER_H
+#define SPRUCE_LIB_CHECKS_REPORTER_H
 
-#include "mlir/IR/SymbolTable.h"
 #include "spruce/Support/CodeBuilder.h"
 
 namespace spruce {
@@ -16,25 +15,25 @@ namespace spruce {
 /// constants that they print, in time that does not grow with the module.
 class Reporter {
 public:
-  explicit Reporter(mlir::ModuleOp module) : module(module), symbols(module) {}
+  explicit Reporter(mlir::ModuleOp module)
+      : builder(CodeBuilder::forModule(module)) {}
 
   /// Calls `routine` with the file and line of `place`, `text` and `operands`.
-  /// Each operand is passed as a pointer or as a word.
-  void call(CodeBuilder &builder, llvm::StringRef routine, mlir::Location place,
-            llvm::StringRef text, mlir::ValueRange operands);
+  void call(llvm::StringRef routine, mlir::Location place, llvm::StringRef text,
+            mlir::ValueRange operands);
   /// A new byte of static memory that starts as zero.
-  mlir::Value makeFlag(CodeBuilder &builder);
+  mlir::Value makeFlag();
+
+  CodeBuilder builder;
 
 private:
-  mlir::Value getString(CodeBuilder &builder, llvm::StringRef text);
-  fir::GlobalOp makeGlobal(CodeBuilder &builder, mlir::Type type,
-                           mlir::Attribute value, bool isConstant);
+  mlir::Value getString(llvm::StringRef text);
+  fir::GlobalOp makeGlobal(mlir::Type type, mlir::Attribute value,
+                           bool isConstant);
 
-  mlir::ModuleOp module;
-  mlir::SymbolTable symbols;
   llvm::StringMap<fir::GlobalOp> strings;
 };
 
 } // namespace spruce
 
-#endif // SPRUCE_CHECKS_REPORTER_H
+#endif // SPRUCE_LIB_CHECKS_REPORTER_H

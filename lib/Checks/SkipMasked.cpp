@@ -16,7 +16,6 @@
 #include "spruce/Support/CodeBuilder.h"
 #include "spruce/Support/Elementals.h"
 #include "spruce/Support/Environment.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -120,13 +119,12 @@ static void maskOperand(IntrinsicOp reduction, const ModuleFacts &facts) {
   CodeBuilder builder(reduction);
   Value masked = builder.makeElemental(
       array.getType(), builder.extentsOf(array), nullptr, [&](ValueRange at) {
-        return builder.choose(
+        return builder.chooseOne(
             builder.toBoolean(builder.valueOf(mask, at)), type,
-            [&] { return Values{builder.valueOf(array, at)}; },
+            [&] { return builder.valueOf(array, at); },
             [&] {
-              return Values{
-                  fir::factory::createZeroValue(builder, builder.loc, type)};
-            })[0];
+              return fir::factory::createZeroValue(builder, builder.loc, type);
+            });
       });
   reduction.find("array")->set(masked);
   builder.setInsertionPointAfter(reduction);
@@ -137,7 +135,7 @@ static void maskOperand(IntrinsicOp reduction, const ModuleFacts &facts) {
 
 namespace {
 struct SkipMasked : spruce::impl::SkipMaskedBase<SkipMasked> {
-  using SkipMaskedBase::SkipMaskedBase;
+  using Base::Base;
 
   void runOnOperation() override {
     auto choices = collect<arith::SelectOp>(getOperation());

@@ -123,9 +123,9 @@ Value Reducer::reduceInOrder() {
 }
 
 Value Reducer::orElseInOrder(Value isConclusive, Value result) {
-  Value chosen = builder.choose(
-      isConclusive, result.getType(), [&] { return Values{result}; },
-      [&] { return Values{reduceInOrder()}; })[0];
+  Value chosen = builder.chooseOne(
+      isConclusive, result.getType(), [&] { return result; },
+      [&] { return reduceInOrder(); });
   if (auto branch = chosen.getDefiningOp<fir::IfOp>())
     markCold(branch);
   return chosen;

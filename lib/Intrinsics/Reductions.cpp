@@ -117,10 +117,10 @@ Value spruce::expandReduction(CodeBuilder &builder, IntrinsicOp op,
 
   // An absent MASK is true, and an absent BACK false.
   auto getOptional = [&](Value operand, ValueRange at, bool ifAbsent) {
-    return builder.choose(
+    return builder.chooseOne(
         builder.isPresent(operand), builder.getI1Type(),
-        [&] { return Values{builder.toBoolean(builder.viewOf(operand, at))}; },
-        [&] { return Values{builder.boolean(ifAbsent)}; })[0];
+        [&] { return builder.toBoolean(builder.viewOf(operand, at)); },
+        [&] { return builder.boolean(ifAbsent); });
   };
   if (Value back = op.get("back"))
     parameters.push_back(getOptional(back, {}, false));

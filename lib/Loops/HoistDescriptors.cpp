@@ -29,31 +29,28 @@ static void hoistDescriptors(fir::DoLoopOp loop, const ModuleFacts &facts) {
 
   // A loop without trips leaves its DO variable at the first value.
   CodeBuilder builder(loop);
-  auto uses = llvm::to_vector(llvm::make_pointer_range(loop->getUses()));
   Values ifEmpty = loop.getInitArgs();
   if (loop.getFinalValue())
     ifEmpty.insert(ifEmpty.begin(), loop.getLowerBound());
   Value hasTrips = builder.hasTrips(loop.getLowerBound(), loop.getUpperBound(),
                                     loop.getStep());
-  builder.setInsertionPointAfter(loop);
-  Values results = builder.choose(
-      hasTrips, loop->getResultTypes(),
-      [&] {
-        TripPreview ahead(builder, variation);
-        Values hoisted = llvm::map_to_vector<4>(
-            loads, [&](fir::LoadOp load) { return ahead.get(load); });
-        for (auto [load, descriptor] : llvm::zip(loads, hoisted))
-          load.replaceAllUsesWith(descriptor);
-        loop->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
-          if (op->getNumRegions() == 0 && isOpTriviallyDead(op))
-            op->erase();
-        });
-        loop->moveBefore(builder.getBlock(), builder.getInsertionPoint());
-        return Values(loop->getResults());
-      },
-      [&] { return ifEmpty; });
-  for (OpOperand *use : uses)
-    use->set(results[cast<OpResult>(use->get()).getResultNumber()]);
+  auto hoist = [&] {
+    TripPreview ahead(builder, variation);
+    Values hoisted = llvm::map_to_vector<4>(
+        loads, [&](fir::LoadOp load) { return ahead.get(load); });
+    for (auto [load, descriptor] : llvm::zip(loads, hoisted))
+      load.replaceAllUsesWith(descriptor);
+    loop->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+      if (op->getNumRegions() == 0 && isOpTriviallyDead(op))
+        op->erase();
+    });
+    builder.moveHere(loop);
+    return Values(loop->getResults());
+  };
+  builder.wrap(loop, [&] {
+    return builder.choose(hasTrips, loop->getResultTypes(), hoist,
+                          [&] { return ifEmpty; });
+  });
 }
 
 namespace {

@@ -11,7 +11,6 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_SPLITLOOPS
-#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "spruce/Loops/Passes.h"
 #include "spruce/Support/TripPreview.h"
 
@@ -65,32 +64,30 @@ static void split(fir::DoLoopOp loop, const ModuleFacts &facts) {
   Value first = loop.getLowerBound(), last = loop.getUpperBound();
   Values state = {builder.boolean(true), first};
   llvm::append_range(state, loop.getInitArgs());
-  SmallVector<OpOperand *> uses =
-      llvm::to_vector(llvm::make_pointer_range(loop->getUses()));
-  state =
-      builder.foldWhile(first, last, 1, state, [&](Value, ValueRange current) {
-        Value start = current[1], remaining = builder.subtract(last, start);
-        TripPreview atStart(builder, variation);
-        atStart.setIndex(loop.getInductionVar(), start);
-        for (Operation *cut : cuts)
-          remaining =
-              builder.min(remaining, countRemaining(builder, atStart, cut));
-        for (Operation *cut : cuts)
-          cut->replaceAllUsesWith(ValueRange(atStart.get(cut->getResult(0))));
-        Value end = builder.add(start, remaining);
+  auto runOnce = [&](Value, ValueRange current) {
+    Value start = current[1], remaining = builder.subtract(last, start);
+    TripPreview atStart(builder, variation);
+    atStart.setIndex(loop.getInductionVar(), start);
+    for (Operation *cut : cuts)
+      remaining = builder.min(remaining, countRemaining(builder, atStart, cut));
+    for (Operation *cut : cuts)
+      cut->replaceAllUsesWith(ValueRange(atStart.get(cut->getResult(0))));
+    Value end = builder.add(start, remaining);
 
-        loop->moveBefore(builder.getBlock(), builder.getInsertionPoint());
-        loop.setLowerBound(start);
-        loop.setUpperBound(end);
-        for (auto [initial, carried] :
-             llvm::zip(loop.getInitsMutable(), current.drop_front(2)))
-          initial.set(carried);
-        Values next = {builder.less(end, last), builder.add(end, 1)};
-        llvm::append_range(next, loop.getResults());
-        return next;
-      });
-  for (OpOperand *use : uses)
-    use->set(state[2 + cast<OpResult>(use->get()).getResultNumber()]);
+    builder.moveHere(loop);
+    loop.setLowerBound(start);
+    loop.setUpperBound(end);
+    for (auto [initial, carried] :
+         llvm::zip(loop.getInitsMutable(), current.drop_front(2)))
+      initial.set(carried);
+    Values next = {builder.less(end, last), builder.add(end, 1)};
+    llvm::append_range(next, loop.getResults());
+    return next;
+  };
+  builder.wrap(loop, [&] {
+    state = builder.foldWhile(first, last, 1, state, runOnce);
+    return Values(llvm::drop_begin(state, 2));
+  });
   tellDecision(builder.loc,
                "loop is cut where a shift wraps, or an operand ends");
 }

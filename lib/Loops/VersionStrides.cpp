@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_VERSIONSTRIDES
-#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "mlir/IR/IRMapping.h"
 #include "spruce/Analysis/LoopVariation.h"
 #include "spruce/Loops/Passes.h"

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_PLACETEMPORARIES
-#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "spruce/Analysis/CallSummaries.h"
 #include "spruce/Flang/Conventions/Names.h"
 #include "spruce/Memory/Passes.h"
@@ -79,25 +78,15 @@ static void place(fir::AllocMemOp allocation, tuning::StackShare share) {
 
   Values request;
   if (!isFixed) {
-    Type word = builder.getI64Type();
-    request = {emitByteCount(builder, allocation),
-               builder.createIntegerConstant(builder.loc, word, spareBytes),
+    request = {emitByteCount(builder, allocation), builder.word(spareBytes),
                stack};
-    address = builder
-                  .make<fir::CallOp>(builder.getRoutine("__spruce_acquire",
-                                                        {word, word, pointer},
-                                                        pointer),
-                                     request)
-                  .getResult(0);
+    address = builder.callRoutine("__spruce_acquire", request, pointer);
     request.back() = address;
   }
   for (fir::FreeMemOp free : frees) {
     CodeBuilder atEnd(free);
     if (!isFixed)
-      atEnd.make<fir::CallOp>(atEnd.getRoutine("__spruce_release",
-                                               ValueRange(request).getTypes(),
-                                               {}),
-                              request);
+      atEnd.callRoutine("__spruce_release", request);
     atEnd.make<LLVM::LifetimeEndOp>(stack);
     free.erase();
   }

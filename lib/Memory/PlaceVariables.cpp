@@ -11,7 +11,6 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_PLACEVARIABLES
-#include "flang/Optimizer/Support/InternalNames.h"
 #include "mlir/IR/Dominance.h"
 #include "spruce/Analysis/CallSummaries.h"
 #include "spruce/Flang/Conventions/Names.h"
@@ -65,47 +64,34 @@ Value Frame::makeNullPointer(Location loc) {
   builder.loc = loc;
   Type link = fir::HeapType::get(builder.getI8Type());
   Value variable = builder.make<fir::AllocaOp>(link);
-  builder.make<fir::StoreOp>(builder.make<fir::ZeroOp>(link), variable);
+  builder.store(builder.make<fir::ZeroOp>(link), variable);
   return variable;
-}
-
-static Value callPush(CodeBuilder &builder, StringRef routine,
-                      ValueRange request) {
-  Type pointer = LLVM::LLVMPointerType::get(builder.getContext());
-  return builder
-      .make<fir::CallOp>(
-          builder.getRoutine(routine, request.getTypes(), pointer), request)
-      .getResult(0);
 }
 
 Value Frame::push(CodeBuilder &builder, fir::AllocaOp allocation,
                   uint64_t limit) {
-  Type pointer = LLVM::LLVMPointerType::get(builder.getContext());
   if (!top)
     top = makeNullPointer(builder.loc);
   bool isFixed = allocation->getNumOperands() == 0;
   Value bytes = emitByteCount(builder, allocation);
-  Value spareBytes = builder.createIntegerConstant(
-      builder.loc, builder.getI64Type(), isFixed ? 0 : limit);
-  Value spare = builder.make<LLVM::ZeroOp>(pointer);
+  Value spareBytes = builder.word(isFixed ? 0 : limit);
+  Value spare = builder.nullAddress();
   if (!isFixed) {
     auto small = cast<fir::AllocaOp>(builder.clone(*allocation));
     builder.setInsertionPoint(small);
     Value fits = builder.atMost(bytes, spareBytes);
     OpOperand &factor = small->getOpOperands().back();
-    factor.set(builder.select(
-        fits, factor.get(),
-        builder.createIntegerConstant(builder.loc, factor.get().getType(), 0)));
+    factor.set(builder.select(fits, factor.get(),
+                              builder.integer(factor.get().getType(), 0)));
     builder.setInsertionPoint(allocation);
-    spare = builder.convert(pointer, small);
+    spare = small;
   }
-  return callPush(builder, "__spruce_push",
-                  {bytes, spareBytes, spare, builder.convert(pointer, top)});
+  return builder.callRoutine("__spruce_push", {bytes, spareBytes, spare, top},
+                             builder.getAddressType());
 }
 
 /// Takes the block on the way to its first use, which may never come.
 Value Frame::pushOnce(CodeBuilder &builder, fir::AllocaOp allocation) {
-  Type pointer = LLVM::LLVMPointerType::get(builder.getContext());
   if (!lastingTop)
     lastingTop = makeNullPointer(builder.loc);
   Value kept = makeNullPointer(builder.loc);
@@ -121,9 +107,8 @@ Value Frame::pushOnce(CodeBuilder &builder, fir::AllocaOp allocation) {
   if (common && common != allocation->getBlock())
     builder.setInsertionPointToStart(common);
   Value bytes = emitByteCount(builder, allocation);
-  return callPush(builder, "__spruce_push_once",
-                  {bytes, builder.convert(pointer, kept),
-                   builder.convert(pointer, lastingTop)});
+  return builder.callRoutine("__spruce_push_once", {bytes, kept, lastingTop},
+                             builder.getAddressType());
 }
 
 void Frame::place(fir::AllocaOp allocation, uint64_t limit) {
@@ -145,12 +130,8 @@ void Frame::place(fir::AllocaOp allocation, uint64_t limit) {
 
 static void pop(Operation *before, Value list, Value mark) {
   CodeBuilder builder(before);
-  Type pointer = LLVM::LLVMPointerType::get(builder.getContext());
-  builder.make<fir::CallOp>(
-      builder.getRoutine("__spruce_pop", {pointer, pointer}, {}),
-      ValueRange{mark ? builder.convert(pointer, mark)
-                      : builder.make<LLVM::ZeroOp>(pointer).getResult(),
-                 builder.convert(pointer, list)});
+  builder.callRoutine("__spruce_pop",
+                      {mark ? mark : builder.nullAddress(), list});
 }
 
 void Frame::release() {
@@ -173,7 +154,7 @@ void Frame::release() {
 
 namespace {
 struct PlaceVariables : spruce::impl::PlaceVariablesBase<PlaceVariables> {
-  using PlaceVariablesBase::PlaceVariablesBase;
+  using Base::Base;
 
   void runOnOperation() override {
     if (!canUseEmbeddedRoutines(getOperation()))

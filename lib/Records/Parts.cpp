@@ -145,7 +145,7 @@ void spruce::guardRuntimeCall(CodeBuilder &builder, fir::CallOp call,
   auto uses = llvm::to_vector(llvm::make_pointer_range(call->getUses()));
   auto getSuccess = [&] {
     return llvm::map_to_vector<4>(call.getResultTypes(), [&](Type type) {
-      return builder.createIntegerConstant(builder.loc, type, 0);
+      return builder.integer(type, 0);
     });
   };
   Values status = builder.choose(
@@ -156,7 +156,7 @@ void spruce::guardRuntimeCall(CodeBuilder &builder, fir::CallOp call,
         return getSuccess();
       },
       [&] {
-        call->moveBefore(builder.getBlock(), builder.getInsertionPoint());
+        builder.moveHere(call);
         if (afterRuntime)
           builder.when(call.getNumResults() == 0
                            ? builder.boolean(true)
@@ -175,7 +175,7 @@ Described::Described(CodeBuilder &builder, Value descriptor)
           fir::getBoxRank(fir::unwrapRefType(descriptor.getType())))) {
   if (!fir::isBoxAddress(descriptor.getType())) {
     Value slot = builder.createTemporary(builder.loc, descriptor.getType());
-    builder.make<fir::StoreOp>(descriptor, slot);
+    builder.store(descriptor, slot);
     descriptor = slot;
   }
   address = descriptor;

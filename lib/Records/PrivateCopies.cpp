@@ -39,7 +39,7 @@ void spruce::destroyPrivateCopy(omp::PrivateClauseOp recipe) {
   Value copy = release.getArgument(0);
   fir::runtime::genDerivedTypeDestroy(
       builder, builder.loc,
-      fir::isBoxAddress(copy.getType()) ? builder.make<fir::LoadOp>(copy)
+      fir::isBoxAddress(copy.getType()) ? builder.load(copy)
                                         : builder.createBox(builder.loc, copy));
 }
 
@@ -53,17 +53,16 @@ static Value asAllocatable(CodeBuilder &builder, Value descriptor) {
 
 static void whenAllocated(CodeBuilder &builder, Value descriptor,
                           function_ref<void(Value)> body) {
-  Value box = builder.make<fir::LoadOp>(descriptor);
-  builder.when(
-      builder.genIsNotNullAddr(builder.loc, builder.make<fir::BoxAddrOp>(box)),
-      [&] { body(box); });
+  Value box = builder.load(descriptor);
+  builder.when(builder.isNotNull(builder.make<fir::BoxAddrOp>(box)),
+               [&] { body(box); });
 }
 
 void spruce::allocateLike(CodeBuilder &builder, Value copy, Value original) {
   Location loc = builder.loc;
   Type box = fir::unwrapRefType(copy.getType());
-  builder.make<fir::StoreOp>(
-      fir::factory::createUnallocatedBox(builder, loc, box, {}), copy);
+  builder.store(fir::factory::createUnallocatedBox(builder, loc, box, {}),
+                copy);
   fir::runtime::genAllocatableApplyMold(builder, loc, copy, original,
                                         fir::getBoxRank(box));
   fir::runtime::genAllocatableAllocate(builder, loc, copy);
@@ -74,14 +73,14 @@ static void initializePolymorphic(Operation *end, bool takesValue) {
   Location loc = builder.loc;
   Value copy = asAllocatable(builder, end->getBlock()->getArgument(1));
   Type box = fir::unwrapRefType(copy.getType());
-  builder.make<fir::StoreOp>(
-      fir::factory::createUnallocatedBox(builder, loc, box, {}), copy);
+  builder.store(fir::factory::createUnallocatedBox(builder, loc, box, {}),
+                copy);
   if (takesValue)
     return;
   whenAllocated(builder, end->getBlock()->getArgument(0), [&](Value original) {
     allocateLike(builder, copy, original);
-    fir::runtime::genDerivedTypeInitializeClone(
-        builder, loc, builder.make<fir::LoadOp>(copy), original);
+    fir::runtime::genDerivedTypeInitializeClone(builder, loc,
+                                                builder.load(copy), original);
   });
 }
 

@@ -111,22 +111,9 @@ Values Replacement::getPlace() {
                                          builder.getI64Type())};
 }
 
-/// Unlike `callRoutine`, this passes a box as it is.
-static Value callWithBoxes(CodeBuilder &builder, StringRef name,
-                           Values operands, Type result) {
-  for (Value &operand : operands)
-    if (operand.getType().isIntOrIndex())
-      operand = builder.convert(builder.getI64Type(), operand);
-  auto call = builder.make<fir::CallOp>(
-      builder.getRoutine(name, ValueRange(operands).getTypes(),
-                         result ? TypeRange(result) : TypeRange()),
-      operands);
-  return result ? call.getResult(0) : Value();
-}
-
 Value Replacement::callAt(StringRef name, Values operands, Type result) {
   operands.append(getPlace());
-  return callWithBoxes(builder, name, operands, result);
+  return builder.callRoutine(name, operands, result);
 }
 
 void Replacement::replace(StringRef name, Values operands, Type result) {
@@ -137,11 +124,8 @@ void Replacement::replace(StringRef name, Values operands, Type result) {
 
 /// Leaves the call to run if the routine declines.
 void Replacement::prefer(StringRef name, Values operands) {
-  Type word = builder.getI64Type();
-  Value isDeclined =
-      builder.equal(callAt(name, operands, word),
-                    builder.createIntegerConstant(builder.loc, word, 0));
-  guardRuntimeCall(builder, call, builder.negate(isDeclined));
+  operands.append(getPlace());
+  guardRuntimeCall(builder, call, builder.askRoutine(name, operands));
 }
 
 bool Replacement::isMoreThanBytes(Value descriptor) {

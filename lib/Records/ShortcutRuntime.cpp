@@ -123,8 +123,7 @@ void Shortcut::deallocate(Described object, Value isPointer) {
                 !ownsStorage(object.elementType))
               return object.free();
             // The pointer may lie in a part of its own target.
-            Described target(builder,
-                             builder.make<fir::LoadOp>(object.address));
+            Described target(builder, builder.load(object.address));
             builder.callRoutine("__spruce_nullify", object.address);
             target.free();
           });

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Support/Checker.h"
-#include "flang/Optimizer/Support/InternalNames.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;

@@ -6,7 +6,6 @@
 
 #include "spruce/Support/CodeBuilder.h"
 #include "flang/Optimizer/Dialect/Support/FIRContext.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/Matchers.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Flang/Conventions/Names.h"
@@ -344,6 +343,14 @@ void CodeBuilder::withVariables(ValueRange entities,
   body(variables);
   for (hlfir::AssociateOp associate : stored)
     make<hlfir::EndAssociateOp>(associate);
+}
+
+void CodeBuilder::wrap(Operation *op, function_ref<Values()> build) {
+  auto uses = llvm::to_vector(llvm::make_pointer_range(op->getUses()));
+  setInsertionPointAfter(op);
+  Values results = build();
+  for (OpOperand *use : uses)
+    use->set(results[cast<OpResult>(use->get()).getResultNumber()]);
 }
 
 Operation *CodeBuilder::assign(Value value, Value variable) {

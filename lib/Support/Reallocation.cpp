@@ -26,7 +26,7 @@ static void allocate(CodeBuilder &builder, Value descriptor, Values lowerBounds,
   Value shape = extents.empty()
                     ? Value()
                     : builder.genShape(builder.loc, lowerBounds, extents);
-  builder.make<fir::StoreOp>(
+  builder.store(
       builder.make<fir::EmboxOp>(boxType, storage, shape, Value(), lengths),
       descriptor);
 }
@@ -35,9 +35,9 @@ void spruce::emitReallocation(CodeBuilder &builder, hlfir::AssignOp assign,
                               Entity value, bool freesLate,
                               function_ref<void(Entity)> store) {
   Value descriptor = assign.getLhs();
-  Entity old(builder.make<fir::LoadOp>(descriptor));
+  Entity old(builder.load(descriptor));
   Value oldData = builder.make<fir::BoxAddrOp>(old);
-  Value differs = builder.genIsNullAddr(builder.loc, oldData);
+  Value differs = builder.isNull(oldData);
 
   // A scalar takes the shape and the bounds that the array already has.
   Entity shaped = value.isArray() ? value : old;
@@ -58,7 +58,7 @@ void spruce::emitReallocation(CodeBuilder &builder, hlfir::AssignOp assign,
   }
 
   auto freeOld = [&] {
-    builder.when(builder.genIsNotNullAddr(builder.loc, oldData),
+    builder.when(builder.isNotNull(oldData),
                  [&] { builder.make<fir::FreeMemOp>(oldData); });
   };
   builder.when(differs, [&] {
@@ -71,7 +71,7 @@ void spruce::emitReallocation(CodeBuilder &builder, hlfir::AssignOp assign,
       freeOld();
     allocate(builder, descriptor, lowerBounds, extents, length);
   });
-  store(Entity(builder.make<fir::LoadOp>(descriptor)));
+  store(Entity(builder.load(descriptor)));
   if (freesLate)
     builder.when(differs, freeOld);
 }

@@ -4,7 +4,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "spruce/Support/CodeBuilder.h"
 
 using namespace mlir;
@@ -92,9 +91,10 @@ Value CodeBuilder::callRoutine(StringRef name, ValueRange arguments,
   for (Value &value : passed) {
     if (value.getType().isInteger(1))
       value = make<arith::ExtUIOp>(getI64Type(), value);
-    value = value.getType().isIntOrIndex()
-                ? toWord(value)
-                : convert(getRefType(getI8Type()), value);
+    if (value.getType().isIntOrIndex())
+      value = toWord(value);
+    else if (!isa<fir::BaseBoxType>(value.getType()))
+      value = convert(getRefType(getI8Type()), value);
   }
   getRoutine(name, ValueRange(passed),
              result ? TypeRange(result) : TypeRange());

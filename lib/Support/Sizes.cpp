@@ -16,7 +16,7 @@ static Value emitElementSize(CodeBuilder &builder, Type element) {
       builder.getRefType(builder.getVarLenSeqTy(element)));
   Value second = builder.make<fir::CoordinateOp>(builder.getRefType(element),
                                                  array, builder.index(1));
-  return builder.convert(builder.getI64Type(), second);
+  return builder.toWord(second);
 }
 
 static Value multiplySaturating(CodeBuilder &builder, Value a, Value b) {
@@ -27,9 +27,7 @@ static Value multiplySaturating(CodeBuilder &builder, Value a, Value b) {
       a, b);
   Value product = builder.make<LLVM::ExtractValueOp>(pair, 0);
   Value overflows = builder.make<LLVM::ExtractValueOp>(pair, 1);
-  return builder.select(
-      overflows, builder.createIntegerConstant(builder.loc, word, INT64_MAX),
-      product);
+  return builder.select(overflows, builder.integer(word, INT64_MAX), product);
 }
 
 Value spruce::emitByteCount(CodeBuilder &builder, Operation *allocation) {
@@ -50,8 +48,7 @@ Value spruce::emitByteCount(CodeBuilder &builder, Operation *allocation) {
     factors.push_back(builder.max(builder.toIndex(factor), builder.index(0)));
   Value bytes = emitElementSize(builder, element);
   for (Value factor : factors)
-    bytes = multiplySaturating(builder, bytes,
-                               builder.convert(builder.getI64Type(), factor));
+    bytes = multiplySaturating(builder, bytes, builder.toWord(factor));
   return bytes;
 }
 

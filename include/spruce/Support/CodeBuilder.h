@@ -34,6 +34,10 @@ public:
 
   /// Goes on before `op`, at its location.
   void moveTo(mlir::Operation *op);
+  /// Moves `op` to the insertion point.
+  void moveHere(mlir::Operation *op) {
+    op->moveBefore(getBlock(), getInsertionPoint());
+  }
   /// Restores the insertion point and the location at the end of a scope.
   class Detour : InsertionGuard {
   public:
@@ -102,6 +106,15 @@ public:
                 llvm::function_ref<Values()> then,
                 llvm::function_ref<Values()> otherwise);
 
+  /// The same for one value.
+  mlir::Value chooseOne(mlir::Value condition, mlir::Type type,
+                        llvm::function_ref<mlir::Value()> then,
+                        llvm::function_ref<mlir::Value()> otherwise) {
+    return choose(
+        condition, type, [&] { return Values{then()}; },
+        [&] { return Values{otherwise()}; })[0];
+  }
+
   /// How often a loop from `first` to `last` runs, and whether it does at all.
   mlir::Value tripCount(mlir::Value first, mlir::Value last, mlir::Value step);
   mlir::Value hasTrips(mlir::Value first, mlir::Value last, mlir::Value step);
@@ -152,6 +165,10 @@ public:
   /// Calls `body` on `entities`, with each expression among them put in memory.
   void withVariables(mlir::ValueRange entities,
                      llvm::function_ref<void(mlir::ValueRange)> body);
+  /// Has the code that `build` makes give the results of `op` to its users.
+  /// That code may move `op` itself.
+  void wrap(mlir::Operation *op, llvm::function_ref<Values()> build);
+
   /// Intrinsic assignment of a scalar of a plain type, which may overlap.
   mlir::Operation *assign(mlir::Value value, mlir::Value variable);
   void moveBytes(mlir::Value to, mlir::Value from, mlir::Value count,
@@ -203,6 +220,9 @@ public:
   /// Takes a reference, or a descriptor's data.
   mlir::Value toAddress(mlir::Value value);
   mlir::Value nullAddress() { return make<fir::ZeroOp>(getAddressType()); }
+  mlir::Value isNull(mlir::Value address) {
+    return genIsNullAddr(loc, address);
+  }
   mlir::Value isNotNull(mlir::Value address) {
     return genIsNotNullAddr(loc, address);
   }
@@ -235,7 +255,7 @@ public:
   /// The function `name`, declared as the runtime's if the module lacks it.
   mlir::func::FuncOp getRoutine(llvm::StringRef name, mlir::TypeRange inputs,
                                 mlir::TypeRange results);
-  /// Calls a routine of runtime/Embedded, on addresses and on integers.
+  /// Calls a routine of runtime/Embedded, on addresses, integers and boxes.
   mlir::Value callRoutine(llvm::StringRef name, mlir::ValueRange arguments,
                           mlir::Type result = {});
   /// The same, for one that says yes or no.

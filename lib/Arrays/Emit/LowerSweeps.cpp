@@ -7,7 +7,6 @@
 #define GEN_PASS_DEF_LOWERSWEEPS
 #include "Statements.h"
 #include "flang/Optimizer/OpenMP/Passes.h"
-#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "spruce/Arrays/Passes.h"
 #include "spruce/Support/CodeBuilder.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -47,7 +46,7 @@ static void report(const GroupPlan &group) {
 
 namespace {
 struct LowerSweeps : spruce::impl::LowerSweepsBase<LowerSweeps> {
-  using LowerSweepsBase::LowerSweepsBase;
+  using Base::Base;
 
   void runOnOperation() override {
     std::optional<PlanChoice> choice = parsePlanChoice(&getContext(), plan);

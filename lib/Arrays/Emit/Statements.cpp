@@ -418,7 +418,7 @@ void spruce::emitGroup(const GroupPlan &group, Sharing sharing) {
     auto moveHere = [&](bool frees) {
       for (Operation *op : unused)
         if (isa<fir::FreeMemOp>(op) == frees)
-          op->moveBefore(builder.getBlock(), builder.getInsertionPoint());
+          builder.moveHere(op);
     };
     builder.whenUsually(
         canFuse, [&] { emitFused(builder, group); },

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_REUSELOADS
-#include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Arrays/Passes.h"
 #include "spruce/Tuning/Tuning.h"

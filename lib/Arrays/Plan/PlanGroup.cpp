@@ -8,7 +8,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "spruce/Analysis/Walks.h"
 #include "spruce/Arrays/Plan/Plan.h"
 

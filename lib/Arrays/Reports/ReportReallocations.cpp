@@ -6,7 +6,6 @@
 
 #define GEN_PASS_DEF_REPORTREALLOCATIONS
 #include "flang/Optimizer/Builder/HLFIRTools.h"
-#include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "spruce/Arrays/Passes.h"
 
 using namespace mlir;
@@ -15,7 +14,7 @@ using namespace spruce;
 namespace {
 struct ReportReallocations
     : spruce::impl::ReportReallocationsBase<ReportReallocations> {
-  using ReportReallocationsBase::ReportReallocationsBase;
+  using Base::Base;
 
   void runOnOperation() override {
     for (auto assign : collect<hlfir::AssignOp>(getOperation())) {

@@ -96,7 +96,7 @@ static StringRef explain(Operation *op, const ModuleFacts &facts) {
 namespace {
 struct ReportTemporaries
     : spruce::impl::ReportTemporariesBase<ReportTemporaries> {
-  using ReportTemporariesBase::ReportTemporariesBase;
+  using Base::Base;
 
   void runOnOperation() override {
     const auto &facts = getAnalysis<ModuleFacts>();

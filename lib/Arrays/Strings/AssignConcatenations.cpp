@@ -64,9 +64,8 @@ static void emitPieces(CodeBuilder &builder, Value variable,
       return;
     Value rest = builder.convert(
         LLVM::LLVMPointerType::get(builder.getContext()), at(used));
-    Value blank = builder.createIntegerConstant(builder.loc, byte, ' ');
-    Value count =
-        builder.convert(builder.getI64Type(), builder.subtract(room, used));
+    Value blank = builder.integer(byte, ' ');
+    Value count = builder.toWord(builder.subtract(room, used));
     builder.make<LLVM::MemsetOp>(rest, blank, count, /*isVolatile=*/false);
   };
   builder.when(

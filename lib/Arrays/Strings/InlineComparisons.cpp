@@ -19,7 +19,7 @@ static Value emitOrder(CodeBuilder &builder, ValueRange variables) {
       }))
     return askAboutStrings(builder, "__spruce_compare", variables);
   auto getCode = [&](Value variable) {
-    Value byte = builder.make<fir::LoadOp>(builder.convert(
+    Value byte = builder.load(builder.convert(
         builder.getRefType(builder.getI8Type()), builder.addressOf(variable)));
     return builder.toIndex(
         builder.make<arith::ExtUIOp>(builder.getI64Type(), byte));

@@ -69,7 +69,7 @@ struct MarkdownPrinter : Printer {
 
   void begin() override {
     os << "# Options\n\n<!-- `make docs` writes this page from "
-          "lib/Driver/OptionTable.cpp. -->\n";
+          "lib/Driver/Options/OptionTable.cpp. -->\n";
   }
   void printParagraph(StringRef text) override { os << '\n' << text << '\n'; }
   void beginSection(const OptionSection &section) override {

@@ -98,8 +98,12 @@ bool flang::isTypeTable(StringRef name) { return name.contains('.'); }
 
 bool flang::isComponentTable(StringRef name) { return name.contains("XcX"); }
 
+std::string flang::getTypeTableName(fir::RecordType type) {
+  return NameUniquer::getTypeDescriptorName(type.getName());
+}
+
 std::string flang::getSpecialProceduresName(fir::RecordType type) {
-  std::string table = NameUniquer::getTypeDescriptorName(type.getName());
+  std::string table = getTypeTableName(type);
   size_t tag = table.find(".dt.");
   return tag == std::string::npos ? "" : table.replace(tag, 4, ".s.");
 }

@@ -32,8 +32,7 @@ static void checkLoopVariable(fir::DoLoopOp loop, MemoryAnalysis &analysis) {
     return;
   Checker builder(loop.getBody()->getTerminator(), analysis);
   builder.loc = loop.getLoc();
-  builder.requireEqual(builder.make<fir::LoadOp>(store.getMemref()),
-                       store.getValue(),
+  builder.requireEqual(builder.load(store.getMemref()), store.getValue(),
                        "DO variable '" + getVariableName(store.getMemref()) +
                            "' was changed from {1} to {0} in its loop");
 }

@@ -61,10 +61,8 @@ static void requireStatus(Operation *op, Value variable, bool isAllocated,
                           MemoryAnalysis &analysis) {
   std::string name = getVariableName(variable);
   Checker builder(op, analysis);
-  Value data =
-      builder.make<fir::BoxAddrOp>(builder.make<fir::LoadOp>(variable));
-  builder.forbid(isAllocated ? builder.genIsNullAddr(builder.loc, data)
-                             : builder.genIsNotNullAddr(builder.loc, data),
+  Value data = builder.make<fir::BoxAddrOp>(builder.load(variable));
+  builder.forbid(isAllocated ? builder.isNull(data) : builder.isNotNull(data),
                  (name.empty() ? "a variable" : "'" + name + "'") +
                      (isAllocated ? " is not" : " is already") + " allocated");
 }

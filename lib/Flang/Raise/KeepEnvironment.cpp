@@ -137,7 +137,7 @@ static void makeStrict(func::FuncOp procedure) {
 
 namespace {
 struct KeepEnvironment : spruce::impl::KeepEnvironmentBase<KeepEnvironment> {
-  using KeepEnvironmentBase::KeepEnvironmentBase;
+  using Base::Base;
 
   void runOnOperation() override {
     ModuleOp module = getOperation();

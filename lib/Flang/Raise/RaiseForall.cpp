@@ -172,8 +172,7 @@ Value ForallExpander::evaluate(Region &leaf, ValueRange indices, bool asValue) {
   for (auto [header, index] :
        llvm::zip(headers, indices.take_back(headers.size()))) {
     Value offset = builder.multiply(builder.add(index, -1), header.step);
-    Value value = builder.convert(builder.getI64Type(),
-                                  builder.add(header.first, offset));
+    Value value = builder.toWord(builder.add(header.first, offset));
     Type type = header.forall.getForallIndexValue().getType();
     if (type.getIntOrFloatBitWidth() < 64)
       value = builder.make<arith::TruncIOp>(
@@ -220,7 +219,7 @@ Value ForallExpander::evaluate(Region &leaf, ValueRange indices, bool asValue) {
     if (!variable.use_empty()) {
       builder.setInsertionPoint(variable);
       Value slot = builder.make<fir::AllocaOp>(variable.getIndex().getType());
-      builder.make<fir::StoreOp>(variable.getIndex(), slot);
+      builder.store(variable.getIndex(), slot);
       variable.replaceAllUsesWith(slot);
     }
     variable.erase();

@@ -85,7 +85,7 @@ private:
                     CodeBuilder::ElementFunction value,
                     CodeBuilder::ElementFunction address);
   Value branchNumber(int64_t number) {
-    return builder.createIntegerConstant(builder.loc, numberType, number);
+    return builder.integer(numberType, number);
   }
 
   Operation *root;

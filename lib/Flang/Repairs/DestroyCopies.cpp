@@ -45,9 +45,8 @@ static void skipIfAbsent(hlfir::EndAssociateOp end) {
     return;
   CodeBuilder builder(end);
   builder.setInsertionPointAfter(end);
-  builder.when(builder.make<fir::IsPresentOp>(builder.getI1Type(), copy), [&] {
-    end->moveBefore(builder.getBlock(), builder.getInsertionPoint());
-  });
+  builder.when(builder.make<fir::IsPresentOp>(builder.getI1Type(), copy),
+               [&] { builder.moveHere(end); });
 }
 
 namespace {

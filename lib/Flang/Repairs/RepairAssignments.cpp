@@ -80,13 +80,10 @@ static void allowAbsentDim(Value dim) {
       !(variable && variable.isOptional()))
     return;
   CodeBuilder builder(load);
-  load.replaceAllUsesWith(builder.choose(
-      builder.genIsNotNullAddr(builder.loc, address), load.getType(),
-      [&] { return Values{builder.make<fir::LoadOp>(address)}; },
-      [&] {
-        return Values{
-            builder.createIntegerConstant(builder.loc, load.getType(), 1)};
-      })[0]);
+  load.replaceAllUsesWith(builder.chooseOne(
+      builder.isNotNull(address), load.getType(),
+      [&] { return builder.load(address); },
+      [&] { return builder.integer(load.getType(), 1); }));
   load.erase();
 }
 

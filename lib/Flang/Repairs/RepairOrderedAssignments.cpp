@@ -39,7 +39,7 @@ static bool mayReadLeftSides(hlfir::RegionAssignOp assign,
 /// load has no use, and so is deleted later.
 static void saveRightSide(hlfir::RegionAssignOp assign) {
   CodeBuilder builder(&assign.getRhsRegion().front().front());
-  builder.make<fir::LoadOp>(
+  builder.load(
       builder.make<fir::UndefOp>(builder.getRefType(builder.getI8Type())));
 }
 

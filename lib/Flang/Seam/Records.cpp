@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// lib/Driver/CMakeLists.txt has the linker wrap each of these functions.
+// This folder's CMakeLists.txt has the linker wrap each of these functions.
 //
 //===----------------------------------------------------------------------===//
 

@@ -177,35 +177,26 @@ Value MatmulExpander::multiplyByRoutine(ValueRange extents) {
   }
   Value product = builder.makeInMemory(
       resultType, extents, "it holds the result of MATMUL", [&](Entity result) {
-        Type word = builder.getI64Type(),
-             pointer = builder.getRefType(builder.getI8Type());
-        Values arguments;
-        auto pass = [&](Type as, ValueRange values) {
-          for (Value value : values)
-            arguments.push_back(builder.convert(as, value));
-        };
-        pass(word, {left.rows, right.columns, terms});
+        Values arguments = {left.rows, right.columns, terms};
         for (const Factor *factor : {&left, &right}) {
           Values strides = Layout(builder, factor->array).strides;
-          pass(pointer, builder.addressOf(factor->array));
-          pass(word,
-               {strides[factor->isTransposed], strides[!factor->isTransposed]});
+          arguments.append({builder.addressOf(factor->array),
+                            strides[factor->isTransposed],
+                            strides[!factor->isTransposed]});
         }
-        pass(pointer, builder.addressOf(result));
-        auto call = [&](StringRef prefix, TypeRange results) {
-          func::FuncOp routine =
-              builder.getRoutine((prefix + getRoutineSuffix()).str(),
-                                 ValueRange(arguments).getTypes(), results);
-          auto op = builder.make<fir::CallOp>(routine, arguments);
-          op->setAttr(marks::writesLast, builder.getUnitAttr());
-          return op;
-        };
+        arguments.push_back(builder.addressOf(result));
 
+        auto call = [&](StringRef prefix, Type type) {
+          Value status = builder.callRoutine(
+              (prefix + getRoutineSuffix()).str(), arguments, type);
+          std::prev(builder.getInsertionPoint())
+              ->setAttr(marks::writesLast, builder.getUnitAttr());
+          return status;
+        };
         Value isLeft = builder.boolean(true);
         if (usesBlas)
-          isLeft = builder.equal(
-              call("__spruce_blas_", word).getResult(0),
-              builder.createIntegerConstant(builder.loc, word, 0));
+          isLeft = builder.equal(call("__spruce_blas_", builder.getI64Type()),
+                                 builder.word(0));
         builder.when(isLeft, [&] {
           isa<ComplexType>(type) ? multiplyInLoops(result)
                                  : void(call("__spruce_matmul_", {}));

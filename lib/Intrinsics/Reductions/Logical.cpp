@@ -10,9 +10,8 @@ using namespace mlir;
 using namespace spruce;
 
 static Value oneIf(CodeBuilder &builder, Value condition, Type type) {
-  Value one = builder.createIntegerConstant(builder.loc, type, 1);
-  return builder.select(condition, one,
-                        builder.createIntegerConstant(builder.loc, type, 0));
+  Value one = builder.integer(type, 1);
+  return builder.select(condition, one, builder.integer(type, 0));
 }
 
 namespace {
@@ -46,10 +45,7 @@ public:
   Value reduce() override { return search(tuning::searchStride); }
 
 private:
-  Values start() override {
-    return {
-        builder.createIntegerConstant(builder.loc, builder.getI32Type(), 0)};
-  }
+  Values start() override { return {builder.integer(builder.getI32Type(), 0)}; }
   Values step(ValueRange state, Value element, Value) override {
     Value settles = builder.toBoolean(element);
     if (isAll)

@@ -54,12 +54,11 @@ Value MapEmitter::describe(Value variable) {
   if (isa<fir::BaseBoxType>(variable.getType()))
     return builder.recast(anyBox, variable);
   if (fir::isBoxAddress(variable.getType()))
-    return builder.choose(
+    return builder.chooseOne(
         mayBeAbsent(variable) ? builder.isNotNull(variable)
                               : builder.boolean(true),
-        anyBox,
-        [&] { return Values{builder.recast(anyBox, builder.load(variable))}; },
-        [&] { return Values{builder.make<fir::AbsentOp>(anyBox)}; })[0];
+        anyBox, [&] { return builder.recast(anyBox, builder.load(variable)); },
+        [&] { return builder.make<fir::AbsentOp>(anyBox); });
 
   Value shape;
   SmallVector<Value> lengths;

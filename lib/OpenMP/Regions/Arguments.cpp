@@ -82,10 +82,10 @@ Value ArgumentBlock::read(Value words, const Argument &argument) {
   }
   if (!argument.isOptional)
     return loadData();
-  return builder.choose(
+  return builder.chooseOne(
       load(builder.getI1Type(), getPresenceWord(argument)), type,
-      [&] { return Values{loadData()}; },
-      [&] { return Values{builder.make<fir::AbsentOp>(type)}; })[0];
+      [&] { return loadData(); },
+      [&] { return builder.make<fir::AbsentOp>(type); });
 }
 
 void ArgumentBlock::translate(Value maps, Value words,

@@ -9,7 +9,6 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_ALLOWSHARING
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "spruce/Analysis/ModuleFacts.h"
 #include "spruce/OpenMP/Passes.h"
 

@@ -19,7 +19,7 @@
 
 namespace spruce {
 
-/// What the options of lib/Driver/OptionTable.cpp set.
+/// What the options of lib/Driver/Options/OptionTable.cpp set.
 struct Options {
   // The array optimizer.
   bool orderedReductions = false;

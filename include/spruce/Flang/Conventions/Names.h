@@ -60,6 +60,7 @@ llvm::StringRef getTemporaryName(Temporary kind = Temporary::Other);
 bool isTypeTable(llvm::StringRef name);
 /// The same, for the list of components, once names are fit for the assembler.
 bool isComponentTable(llvm::StringRef name);
+std::string getTypeTableName(fir::RecordType type);
 /// The table of a type's final procedures and defined assignments.
 std::string getSpecialProceduresName(fir::RecordType type);
 /// Whether the global holds the default value of a type.
