@@ -73,6 +73,10 @@ struct VerifyPhase : spruce::impl::VerifyPhaseBase<VerifyPhase> {
     if (failed(verify(getOperation())))
       return signalPassFailure();
     getOperation().walk([&](Operation *op) {
+      // The recipes of DO CONCURRENT lie unused until code generation.
+      if (op->getParentOfType<fir::LocalitySpecifierOp>() ||
+          op->getParentOfType<fir::DeclareReductionOp>())
+        return;
       if (std::any_of(phases, last + 1, [&](const Phase &each) {
             return (&each == last || !each.isTemporary) &&
                    each.removes(op, optimized);

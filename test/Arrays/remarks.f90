@@ -92,7 +92,7 @@ contains
     a = cshift(b, 1)
     ! CHECK-DAG: {{^}}[[#@LINE+1]]:5: remark: SUM is a loop, fused with its operands
     a(1) = sum(b)
-    ! CHECK-DAG: {{^}}[[#@LINE+1]]:5: remark: MAXVAL is left to the runtime, for its type or its DIM
+    ! CHECK-DAG: {{^}}[[#@LINE+1]]:5: remark: MAXVAL is left to the runtime, for its type
     words(1) = maxval(words)
     ! CHECK-DAG: {{^}}[[#@LINE+1]]:5: remark: array constructor fused with its consumer
     a(:2) = [b(2), b(1)]

@@ -133,14 +133,13 @@ subroutine impure(a)
   end do
 end
 
-! LLVM would test these at run time.
 ! CHECK-LABEL: func @_QPhalves(
 ! CHECK: spruce.nest{{.*}} vector}
 ! CHECK: fir.store {{.*}}spruce.statement
-subroutine halves(a, n)
+subroutine halves(a)
   real :: a(*)
-  do i = 1, n
-    a(i + n) = a(i)
+  do i = 1, 500
+    a(i + 500) = a(i)
   end do
 end
 

@@ -71,7 +71,7 @@ func.func @f(%n: index, %x: f32, %r: !fir.ref<f32>) {
 
 func.func @f(%n: index, %x: f32, %r: !fir.ref<f32>) {
   // expected-error @+1 {{a step for each index}}
-  spruce.nest(%n, %n) to(%n) step(%n) {
+  spruce.nest(%n) to(%n, %n) step(%n) {
   ^bb0(%i: index):
     spruce.yield
   }

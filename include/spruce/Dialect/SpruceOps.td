@@ -158,6 +158,7 @@ def Spruce_NestOp : Spruce_Op<"nest",
     mlir::Block::BlockArgListType getState() {
       return getBody()->getArguments().drop_front(getRank());
     }
+    mlir::Block::BlockArgListType getRegionIterArgs() { return getState(); }
     /// Moves the index at `order[i]` to place `i`.
     void permute(llvm::ArrayRef<unsigned> order);
   }];

@@ -69,9 +69,9 @@ static void raiseLenTrim(fir::IterWhileOp loop) {
   auto test = yield->getOperand(0).getDefiningOp<arith::CmpIOp>();
   if (!test || test.getPredicate() != arith::CmpIPredicate::eq ||
       !test.getLhs().getType().isInteger(8) ||
-      fir::getIntIfConstant(test.getRhs()) != ' ')
+      fir::getIntIfConstant(test.getLhs()) != ' ')
     return;
-  auto load = test.getLhs().getDefiningOp<fir::LoadOp>();
+  auto load = test.getRhs().getDefiningOp<fir::LoadOp>();
   auto byte = load ? stripConversions(load.getMemref())
                          .getDefiningOp<fir::CoordinateOp>()
                    : nullptr;

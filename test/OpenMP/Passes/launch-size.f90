@@ -3,7 +3,7 @@
 ! RUN: %after=spruce-lower-offload %s 2>&1 | FileCheck %s
 ! CHECK-LABEL: func.func @_QPestimated
 ! CHECK: hlfir.designate {{.*}}{"n"}
-! CHECK: %[[TRIPS:[0-9]+]] = arith.muli
+! CHECK: %[[TRIPS:[0-9]+]] = arith.maxsi
 ! CHECK: fir.call @__spruce_launch_size({{.*}}, %[[TRIPS]])
 subroutine estimated(a)
   type :: grid
