@@ -1,4 +1,4 @@
-# From the lowest layer up. scripts/check-layers has the rules.
+# From the lowest layer up. tools/layers.py has the rules.
 add_spruce_library(Tuning LINK FIRDialectSupport)
 add_spruce_library(Dialect LINK HLFIRDialect)
 add_spruce_library(Conventions FOLDER Flang/Conventions LINK FIRSupport FIRDialect)

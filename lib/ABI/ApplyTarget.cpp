@@ -6,7 +6,6 @@
 
 #define GEN_PASS_DEF_APPLYTARGET
 #include "flang/Optimizer/Dialect/Support/FIRContext.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "spruce/ABI/Passes.h"
 #include "spruce/ABI/Target.h"
 

@@ -7,8 +7,6 @@
 #define GEN_PASS_DEF_CALLINGCONVENTION
 #include "Marshal.h"
 #include "Sites.h"
-#include "flang/Optimizer/Dialect/FIRDialect.h"
-#include "flang/Optimizer/Dialect/Support/FIRContext.h"
 #include "flang/Optimizer/Support/DataLayout.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "spruce/ABI/Passes.h"

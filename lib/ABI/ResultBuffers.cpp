@@ -11,8 +11,6 @@
 
 #define GEN_PASS_DEF_RESULTBUFFERS
 #include "Sites.h"
-#include "flang/Optimizer/Dialect/FIRDialect.h"
-#include "flang/Optimizer/Dialect/FIROps.h"
 #include "spruce/ABI/Passes.h"
 
 using namespace mlir;

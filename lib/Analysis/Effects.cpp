@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Analysis/Values.h"
 #include "spruce/Dialect/SpruceOps.h"

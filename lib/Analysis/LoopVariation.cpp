@@ -7,7 +7,6 @@
 #include "spruce/Analysis/LoopVariation.h"
 #include "spruce/Analysis/Values.h"
 #include "spruce/Analysis/Walks.h"
-#include "llvm/ADT/SmallBitVector.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
 using namespace mlir;

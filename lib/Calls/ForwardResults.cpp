@@ -20,8 +20,6 @@
 using namespace mlir;
 using namespace spruce;
 
-using hlfir::Entity;
-
 namespace {
 /// What is done with the storage of one function result.
 class Result {

@@ -9,7 +9,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 static bool isAskedForShape(Operation *view) {
   return llvm::any_of(view->getUsers(), [](Operation *user) {

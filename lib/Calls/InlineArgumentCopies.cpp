@@ -10,7 +10,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 /// Whether the callee can see the old values. An INTENT(OUT) dummy hides them,
 /// but only as far as it reaches.

@@ -6,7 +6,6 @@
 
 #define GEN_PASS_DEF_INLINEFUNCTIONS
 #include "Forwarding.h"
-#include "mlir/IR/IRMapping.h"
 #include "spruce/Analysis/ModuleFacts.h"
 #include "spruce/Analysis/OwnedParts.h"
 #include "spruce/Calls/Passes.h"
@@ -15,7 +14,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 /// The storage of the function's result, which its last operations return.
 static hlfir::DeclareOp getResultVariable(func::FuncOp function) {

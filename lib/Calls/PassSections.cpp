@@ -13,14 +13,11 @@
 
 #define GEN_PASS_DEF_PASSSECTIONS
 #include "Arguments.h"
-#include "mlir/IR/Matchers.h"
 #include "spruce/Calls/Passes.h"
 #include "spruce/Support/Layout.h"
 
 using namespace mlir;
 using namespace spruce;
-
-using hlfir::Entity;
 
 /// Whether nothing that is done with `variable` counts on its being contiguous.
 static bool ignoresLayout(Value variable) {

@@ -8,7 +8,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 /// The bounds of a dimension of what `designate` subscripts.
 static std::pair<Value, Value>

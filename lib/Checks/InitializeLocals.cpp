@@ -28,7 +28,7 @@ struct InitializeLocals : spruce::impl::InitializeLocalsBase<InitializeLocals> {
   Value makeRecord(CodeBuilder &builder, fir::RecordType type);
   Value makeValue(CodeBuilder &builder, Type type);
   bool isSet(Type type, bool isComponent = false);
-  void fill(CodeBuilder &builder, hlfir::Entity variable);
+  void fill(CodeBuilder &builder, Entity variable);
   void setStatic(fir::GlobalOp global);
 };
 } // namespace
@@ -141,7 +141,7 @@ Value InitializeLocals::makeValue(CodeBuilder &builder, Type type) {
                                                bits.sextOrTrunc(width)));
 }
 
-void InitializeLocals::fill(CodeBuilder &builder, hlfir::Entity variable) {
+void InitializeLocals::fill(CodeBuilder &builder, Entity variable) {
   Type type = variable.getFortranElementType();
   if (fir::isa_trivial(type)) {
     builder.make<hlfir::AssignOp>(makeValue(builder, type), variable);
@@ -156,11 +156,11 @@ void InitializeLocals::fill(CodeBuilder &builder, hlfir::Entity variable) {
         builder.integer(code, toNumber(character)),
         builder.declareArray(
             builder.createVolatileCast(builder.loc, false, address), code,
-            builder.product(extents), /*length=*/nullptr));
+            builder.product(extents)));
     return;
   }
   builder.forEachElement(extents, [&](ValueRange at) {
-    hlfir::Entity element = builder.elementOf(variable, at);
+    Entity element = builder.elementOf(variable, at);
     for (const auto &[name, part] : cast<fir::RecordType>(type).getTypeList()) {
       if (!isSet(part, /*isComponent=*/true))
         continue;
@@ -173,15 +173,15 @@ void InitializeLocals::fill(CodeBuilder &builder, hlfir::Entity variable) {
         lengths.push_back(builder.index(text.getLen()));
       Value bounds = builder.shapeOf(shape);
       fill(builder,
-           hlfir::Entity(
-               builder
-                   .make<hlfir::DesignateOp>(
-                       builder.getRefType(
-                           part, fir::isa_volatile_type(element.getType())),
-                       element, name, bounds, hlfir::DesignateOp::Subscripts(),
-                       /*substring=*/ValueRange(), /*complexPart=*/std::nullopt,
-                       bounds, lengths)
-                   .getResult()));
+           Entity(builder
+                      .make<hlfir::DesignateOp>(
+                          builder.getRefType(
+                              part, fir::isa_volatile_type(element.getType())),
+                          element, name, bounds,
+                          hlfir::DesignateOp::Subscripts(),
+                          /*substring=*/ValueRange(),
+                          /*complexPart=*/std::nullopt, bounds, lengths)
+                      .getResult()));
     }
   });
 }
@@ -233,7 +233,7 @@ void InitializeLocals::runOnOperation() {
       continue;
     CodeBuilder builder(declare);
     builder.setInsertionPointAfter(declare);
-    fill(builder, hlfir::Entity(declare.getBase()));
+    fill(builder, Entity(declare.getBase()));
   }
 
   if (allAreZero)

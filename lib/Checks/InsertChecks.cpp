@@ -47,14 +47,13 @@ struct InsertChecks : spruce::impl::InsertChecksBase<InsertChecks> {
   using Base::Base;
 
   void runOnOperation() override {
-    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto procedure : getOperation().getOps<func::FuncOp>()) {
       SmallVector<Operation *> operations;
       procedure.walk<WalkOrder::PreOrder>([&](Operation *op) {
         operations.push_back(op);
         return takesNoChecks(op) ? WalkResult::skip() : WalkResult::advance();
       });
-      MemoryAnalysis analysis(facts);
+      MemoryAnalysis analysis(getAnalysis<ModuleFacts>());
       // Pointers come first: a variable without storage has no bounds.
       for (auto [isOn, check] : {std::pair{bool(pointers), &checkPointers},
                                  {bounds, &checkBounds},

@@ -80,8 +80,7 @@ void spruce::checkPointers(Operation *op, MemoryAnalysis &analysis) {
   // A scalar gives an array no shape to be allocated with.
   if (auto assign = dyn_cast<hlfir::AssignOp>(op);
       assign && assign.isAllocatableAssignment() &&
-      hlfir::Entity(assign.getLhs()).isArray() &&
-      hlfir::Entity(assign.getRhs()).isScalar()) {
+      Entity(assign.getLhs()).isArray() && Entity(assign.getRhs()).isScalar()) {
     Checker builder(op, analysis);
     requireStorage(builder, builder.make<fir::LoadOp>(assign.getLhs()));
   }

@@ -6,7 +6,6 @@
 
 #define GEN_PASS_DEF_PREPAREPROGRAM
 #include "flang/Optimizer/Builder/Runtime/Exceptions.h"
-#include "flang/Optimizer/Dialect/Support/FIRContext.h"
 #include "flang/Runtime/magic-numbers.h"
 #include "spruce/Checks/Passes.h"
 #include "spruce/Flang/Conventions/Names.h"

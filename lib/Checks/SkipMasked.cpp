@@ -10,16 +10,13 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_SKIPMASKED
-#include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Checks/Passes.h"
 #include "spruce/Intrinsics/Intrinsic.h"
-#include "spruce/Support/CodeBuilder.h"
 #include "spruce/Support/Elementals.h"
 #include "spruce/Support/Environment.h"
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 /// Whether `op` only computes a scalar, and can do so just before `choice`.
 static bool canDelay(Operation *op, Operation *choice,
@@ -122,9 +119,7 @@ static void maskOperand(IntrinsicOp reduction, const ModuleFacts &facts) {
         return builder.chooseOne(
             builder.toBoolean(builder.valueOf(mask, at)), type,
             [&] { return builder.valueOf(array, at); },
-            [&] {
-              return fir::factory::createZeroValue(builder, builder.loc, type);
-            });
+            [&] { return builder.zero(type); });
       });
   reduction.find("array")->set(masked);
   builder.setInsertionPointAfter(reduction);

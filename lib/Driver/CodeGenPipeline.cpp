@@ -29,24 +29,15 @@ static fir::AddDebugInfoOptions getDebugOptions(const Config &config,
 
 static fir::FunctionAttrOptions getFunctionAttributes(const Config &config) {
   using Kind = mlir::LLVM::framePointerKind::FramePointerKind;
+  using Given = llvm::FramePointerKind;
+  static const std::map<Given, Kind> kinds = {
+      {Given::None, Kind::None},
+      {Given::NonLeaf, Kind::NonLeaf},
+      {Given::NonLeafNoReserve, Kind::NonLeafNoReserve},
+      {Given::Reserved, Kind::Reserved},
+      {Given::All, Kind::All}};
   fir::FunctionAttrOptions options;
-  switch (config.FramePointerKind) {
-  case llvm::FramePointerKind::None:
-    options.framePointerKind = Kind::None;
-    break;
-  case llvm::FramePointerKind::NonLeaf:
-    options.framePointerKind = Kind::NonLeaf;
-    break;
-  case llvm::FramePointerKind::NonLeafNoReserve:
-    options.framePointerKind = Kind::NonLeafNoReserve;
-    break;
-  case llvm::FramePointerKind::Reserved:
-    options.framePointerKind = Kind::Reserved;
-    break;
-  case llvm::FramePointerKind::All:
-    options.framePointerKind = Kind::All;
-    break;
-  }
+  options.framePointerKind = kinds.at(config.FramePointerKind);
   options.instrumentFunctionEntry = config.InstrumentFunctionEntry;
   options.instrumentFunctionExit = config.InstrumentFunctionExit;
   options.noInfsFPMath = config.NoInfsFPMath;

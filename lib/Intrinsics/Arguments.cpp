@@ -8,7 +8,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 Values spruce::getExtents(CodeBuilder &builder, Value array) {
   if (auto parentheses = array.getDefiningOp<hlfir::NoReassocOp>())

@@ -35,7 +35,7 @@ static LogicalResult lower(ReduceOp op, LanePolicy lanes,
     result.replaceAllUsesWith(
         builder.convert(result.getType(), reducer->reduce()));
   else
-    reducer->reduceAlong(*op.getDimension(), hlfir::Entity(op.getInto()),
+    reducer->reduceAlong(*op.getDimension(), Entity(op.getInto()),
                          costs.getStripLength());
   op.erase();
   return success();

@@ -63,7 +63,7 @@ public:
   ~States() {
     if (count > laneCount)
       for (Value array : arrays)
-        builder.release(hlfir::Entity(array));
+        builder.release(Entity(array));
   }
 
   Values get(Value index) {
@@ -207,8 +207,7 @@ Values Reducer::foldLanes(Value limit, ValueRange start,
                         inLanes, [&] { return Values(start); });
 }
 
-void Reducer::reduceAlong(unsigned dimension, hlfir::Entity result,
-                          int64_t strip) {
+void Reducer::reduceAlong(unsigned dimension, Entity result, int64_t strip) {
   Value zero = builder.index(0), one = builder.index(1);
   Value length = elements.extents[0], extent = elements.extents[dimension];
   Values initial = start();

@@ -8,7 +8,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 namespace {
 /// Makes the spruce.reduce operations for one reference.
@@ -159,6 +158,9 @@ Intrinsic spruce::describeReduction(StringRef name,
                                     decltype(Intrinsic::combine) combine) {
   return {name,
           {"array"},
+          [](CodeBuilder &builder, IntrinsicOp op, const Expansion &) {
+            return expandReduction(builder, op, {});
+          },
           [](CodeBuilder &builder, IntrinsicOp op) -> Values {
             Value array = op.get("array"), dim = op.get("dim");
             if (!dim)
@@ -168,9 +170,6 @@ Intrinsic spruce::describeReduction(StringRef name,
           [](Checker &builder, IntrinsicOp op) {
             checkDim(builder, op);
             checkConforms(builder, op, "mask", op.get("array"));
-          },
-          [](CodeBuilder &builder, IntrinsicOp op, const Expansion &) {
-            return expandReduction(builder, op, {});
           },
           combine};
 }

@@ -8,12 +8,6 @@
 
 using namespace spruce;
 
-namespace spruce::intrinsics {
-#define SPRUCE_INTRINSICS(File) void add##File(Registry &);
-#include "spruce/Intrinsics/Files.def"
-#undef SPRUCE_INTRINSICS
-} // namespace spruce::intrinsics
-
 const Intrinsic *spruce::findIntrinsic(llvm::StringRef name) {
   static const Registry registry = [] {
     Registry all;

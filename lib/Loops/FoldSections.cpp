@@ -11,7 +11,6 @@
 using namespace mlir;
 using namespace spruce;
 using hlfir::DesignateOp;
-using hlfir::Entity;
 
 static bool isPlainElement(DesignateOp op) {
   return !op.getComponent() && !op.getComplexPart() &&

@@ -56,12 +56,11 @@ static void hoistDescriptors(fir::DoLoopOp loop, const ModuleFacts &facts) {
 namespace {
 struct HoistDescriptors : spruce::impl::HoistDescriptorsBase<HoistDescriptors> {
   void runOnOperation() override {
-    const auto &facts = getAnalysis<ModuleFacts>();
     // OpenMP's passes look for the loops of these constructs where they are.
     for (auto loop : collect<fir::DoLoopOp>(getOperation()))
       if (!loop->getParentOfType<omp::WorkshareOp>() &&
           !loop->getParentOfType<omp::WorkdistributeOp>())
-        hoistDescriptors(loop, facts);
+        hoistDescriptors(loop, getAnalysis<ModuleFacts>());
   }
 };
 } // namespace

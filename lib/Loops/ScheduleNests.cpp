@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_SCHEDULENESTS
-#include "flang/Optimizer/Dialect/Support/FIRContext.h"
 #include "spruce/Analysis/IterationSpace.h"
 #include "spruce/Loops/Passes.h"
 #include "spruce/Support/Environment.h"
@@ -17,18 +16,11 @@ using namespace spruce;
 using Freedom = DependenceGraph::Freedom;
 
 namespace {
-class NestScheduler {
-public:
-  NestScheduler(NestOp nest, const ModuleFacts &facts, const CostModel &costs,
-                PlanChoice choice)
-      : nest(nest), facts(facts), costs(costs), choice(choice) {}
-
+struct NestScheduler {
   void reorder();
   void markForVectors();
 
-private:
   using Order = SmallVector<unsigned, 3>;
-
   SmallVector<double, 3> getCosts(MemoryAnalysis &analysis);
   bool isWorthReordering(ArrayRef<double> cost, unsigned innermost);
   StringRef findObstacle(MemoryAnalysis &analysis, Order &order);
@@ -199,8 +191,8 @@ struct ScheduleNests : spruce::impl::ScheduleNestsBase<ScheduleNests> {
     for (auto nest : collect<NestOp>(getOperation())) {
       if (nest.getScheduled() || nest->hasAttr(marks::cold))
         continue;
-      NestScheduler scheduler(nest, getAnalysis<ModuleFacts>(),
-                              getAnalysis<CostModel>(), *choice);
+      NestScheduler scheduler{nest, getAnalysis<ModuleFacts>(),
+                              getAnalysis<CostModel>(), *choice};
       scheduler.reorder();
       scheduler.markForVectors();
       nest.setScheduled(true);

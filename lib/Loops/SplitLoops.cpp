@@ -105,10 +105,9 @@ static bool isWorthSplitting(fir::DoLoopOp loop) {
 namespace {
 struct SplitLoops : spruce::impl::SplitLoopsBase<SplitLoops> {
   void runOnOperation() override {
-    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto loop : collect<fir::DoLoopOp>(getOperation()))
       if (isWorthSplitting(loop))
-        split(loop, facts);
+        split(loop, getAnalysis<ModuleFacts>());
   }
 };
 } // namespace

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_VERSIONSTRIDES
-#include "mlir/IR/IRMapping.h"
 #include "spruce/Analysis/LoopVariation.h"
 #include "spruce/Loops/Passes.h"
 #include "spruce/Support/CodeBuilder.h"
@@ -45,7 +44,7 @@ struct Unpacked {
 
 /// The loop may use an optional argument only where it is present.
 static Unpacked unpack(CodeBuilder &builder, Value box, Value &hasUnitStride) {
-  hlfir::Entity array(box);
+  Entity array(box);
   Type index = builder.getIndexType();
   Type bytes = builder.getRefType(builder.getVarLenSeqTy(builder.getI8Type()));
   SmallVector<Type> types = {builder.getI1Type(), bytes};
@@ -156,7 +155,6 @@ static size_t version(fir::DoLoopOp innermost, const ModuleFacts &facts) {
 namespace {
 struct VersionStrides : spruce::impl::VersionStridesBase<VersionStrides> {
   void runOnOperation() override {
-    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto procedure : getOperation().getOps<func::FuncOp>()) {
       SmallVector<fir::DoLoopOp> innermost = collect<fir::DoLoopOp>(procedure);
       llvm::erase_if(innermost, [](fir::DoLoopOp loop) {
@@ -166,7 +164,7 @@ struct VersionStrides : spruce::impl::VersionStridesBase<VersionStrides> {
       size_t growth = 0;
       for (fir::DoLoopOp loop : innermost)
         if (growth < tuning::maxVersionGrowth)
-          growth += version(loop, facts);
+          growth += version(loop, getAnalysis<ModuleFacts>());
     }
   }
 };

@@ -15,13 +15,12 @@ using namespace spruce;
 namespace {
 struct MarkRecursion : spruce::impl::MarkRecursionBase<MarkRecursion> {
   void runOnOperation() override {
-    const auto &facts = getAnalysis<ModuleFacts>();
     Builder builder(&getContext());
     ArrayAttr limit = builder.getStrArrayAttr(
         {"inline-max-stacksize", std::to_string(tuning::maxInlinedStackBytes)});
     for (auto procedure : getOperation().getOps<func::FuncOp>())
       if (!procedure.isDeclaration() &&
-          facts.getSummary(procedure).isRecursive) {
+          getAnalysis<ModuleFacts>().getSummary(procedure).isRecursive) {
         procedure->setAttr(marks::recursive, builder.getUnitAttr());
         procedure->setAttr("passthrough", builder.getArrayAttr({limit}));
       }

@@ -11,7 +11,6 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_PLACEVARIABLES
-#include "mlir/IR/Dominance.h"
 #include "spruce/Analysis/CallSummaries.h"
 #include "spruce/Flang/Conventions/Names.h"
 #include "spruce/Memory/Passes.h"

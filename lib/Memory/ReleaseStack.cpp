@@ -8,7 +8,6 @@
 #include "flang/Optimizer/Builder/FIRBuilder.h"
 #include "mlir/Analysis/CFGLoopInfo.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
-#include "mlir/IR/Dominance.h"
 #include "spruce/Memory/Passes.h"
 
 using namespace mlir;

@@ -153,9 +153,8 @@ static void tagAccesses(func::FuncOp procedure, const ModuleFacts &facts) {
 namespace {
 struct TagStorage : spruce::impl::TagStorageBase<TagStorage> {
   void runOnOperation() override {
-    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto procedure : getOperation().getOps<func::FuncOp>())
-      tagAccesses(procedure, facts);
+      tagAccesses(procedure, getAnalysis<ModuleFacts>());
   }
 };
 } // namespace

@@ -18,7 +18,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 static bool isDeepCopy(hlfir::AssignOp assign, const ModuleFacts &facts) {
   Type type = Entity(assign.getLhs()).getFortranElementType();
@@ -83,9 +82,8 @@ struct AssignRecords : spruce::impl::AssignRecordsBase<AssignRecords> {
   void runOnOperation() override {
     if (!canUseRecordRoutines(getOperation()))
       return;
-    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto assign : collect<hlfir::AssignOp>(getOperation()))
-      if (isDeepCopy(assign, facts))
+      if (isDeepCopy(assign, getAnalysis<ModuleFacts>()))
         expand(assign);
   }
 };

@@ -10,7 +10,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Parts.h"
-#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "spruce/Analysis/OwnedParts.h"
 #include "spruce/Flang/Conventions/Names.h"
 
@@ -142,30 +141,28 @@ void spruce::guardRuntimeCall(CodeBuilder &builder, fir::CallOp call,
                               Value isHandled, function_ref<void()> finish,
                               function_ref<void()> afterRuntime) {
   call->setAttr(marks::fallback, builder.getUnitAttr());
-  auto uses = llvm::to_vector(llvm::make_pointer_range(call->getUses()));
   auto getSuccess = [&] {
     return llvm::map_to_vector<4>(call.getResultTypes(), [&](Type type) {
       return builder.integer(type, 0);
     });
   };
-  Values status = builder.choose(
-      isHandled, call.getResultTypes(),
-      [&] {
-        if (finish)
-          finish();
-        return getSuccess();
-      },
-      [&] {
-        builder.moveHere(call);
-        if (afterRuntime)
-          builder.when(call.getNumResults() == 0
-                           ? builder.boolean(true)
-                           : builder.equal(call.getResult(0), getSuccess()[0]),
-                       afterRuntime);
-        return Values(call.getResults());
-      });
-  for (OpOperand *use : uses)
-    use->set(status.front());
+  auto handled = [&] {
+    if (finish)
+      finish();
+    return getSuccess();
+  };
+  auto declined = [&] {
+    builder.moveHere(call);
+    if (afterRuntime)
+      builder.when(call.getNumResults() == 0
+                       ? builder.boolean(true)
+                       : builder.equal(call.getResult(0), getSuccess()[0]),
+                   afterRuntime);
+    return Values(call.getResults());
+  };
+  builder.wrap(call, [&] {
+    return builder.choose(isHandled, call.getResultTypes(), handled, declined);
+  });
 }
 
 Described::Described(CodeBuilder &builder, Value descriptor)

@@ -238,9 +238,8 @@ struct ReplaceRecordCalls
     }
     if (calls.empty() || !canUseEmbeddedRoutines(getOperation()))
       return;
-    const auto &facts = getAnalysis<ModuleFacts>();
     for (fir::CallOp call : calls)
-      Replacement(call, facts).run();
+      Replacement(call, getAnalysis<ModuleFacts>()).run();
   }
 };
 } // namespace

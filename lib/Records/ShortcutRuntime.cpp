@@ -233,11 +233,10 @@ struct ShortcutRuntime : spruce::impl::ShortcutRuntimeBase<ShortcutRuntime> {
   void runOnOperation() override {
     if (!canUseRecordRoutines(getOperation()))
       return;
-    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto call : collect<fir::CallOp>(getOperation()))
       if (flang::RuntimeCall routine(call);
           routine.getRole() != flang::Role::Other)
-        Shortcut(routine, facts).run();
+        Shortcut(routine, getAnalysis<ModuleFacts>()).run();
   }
 };
 } // namespace

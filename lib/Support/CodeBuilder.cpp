@@ -5,17 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Support/CodeBuilder.h"
-#include "flang/Optimizer/Dialect/Support/FIRContext.h"
 #include "mlir/IR/Matchers.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Flang/Conventions/Names.h"
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
-
-// Index arithmetic can be negative, so it never gets `nuw`.
-static constexpr auto noSignedWrap = arith::IntegerOverflowFlags::nsw;
 
 static fir::FirOpBuilder makeFirBuilder(Operation *op) {
   OpBuilder before(op);
@@ -65,39 +60,11 @@ Value CodeBuilder::toBoolean(Value scalar) {
   return convert(getI1Type(), value);
 }
 
-Value CodeBuilder::add(Value a, Value b) {
-  return createOrFold<arith::AddIOp>(loc, a, b, noSignedWrap);
-}
-
-Value CodeBuilder::subtract(Value a, Value b) {
-  return createOrFold<arith::SubIOp>(loc, a, b, noSignedWrap);
-}
-
-Value CodeBuilder::multiply(Value a, Value b) {
-  return createOrFold<arith::MulIOp>(loc, a, b, noSignedWrap);
-}
-
 Value CodeBuilder::product(ValueRange factors) {
   Value result = index(1);
   for (Value factor : factors)
     result = multiply(result, factor);
   return result;
-}
-
-Value CodeBuilder::divide(Value a, Value b) {
-  return createOrFold<arith::DivSIOp>(loc, a, b);
-}
-
-Value CodeBuilder::remainder(Value a, Value b) {
-  return createOrFold<arith::RemSIOp>(loc, a, b);
-}
-
-Value CodeBuilder::min(Value a, Value b) {
-  return createOrFold<arith::MinSIOp>(loc, a, b);
-}
-
-Value CodeBuilder::max(Value a, Value b) {
-  return createOrFold<arith::MaxSIOp>(loc, a, b);
 }
 
 Value CodeBuilder::compare(Predicate predicate, Value a, Value b) {
@@ -108,14 +75,6 @@ Value CodeBuilder::atMostSplitting(Value index, Value bound) {
   auto test = make<arith::CmpIOp>(Predicate::sle, index, bound);
   test->setAttr(marks::split, getUnitAttr());
   return test;
-}
-
-Value CodeBuilder::both(Value a, Value b) {
-  return createOrFold<arith::AndIOp>(loc, a, b);
-}
-
-Value CodeBuilder::either(Value a, Value b) {
-  return createOrFold<arith::OrIOp>(loc, a, b);
 }
 
 Value CodeBuilder::negate(Value condition) {

@@ -33,15 +33,14 @@ static void replaceElement(hlfir::ApplyOp apply, Value element, bool isOwned) {
   } else if (!isOnlyYielded) {
     // Users have their types, which say whether the length is a constant.
     Type type = hlfir::getFortranElementType(apply.getType());
-    if (hlfir::Entity(element).isVariable() ||
-        element.getType() != apply.getType()) {
+    if (Entity(element).isVariable() || element.getType() != apply.getType()) {
       Value original = element;
       builder.withVariables(original, [&](ValueRange variables) {
         Value length = builder.lengthOf(variables[0]);
         element = builder.make<hlfir::AsExprOp>(builder.declareArray(
             builder.addressOf(variables[0]), type, {}, length));
       });
-      if (isOwned && hlfir::Entity(original).isValue())
+      if (isOwned && Entity(original).isValue())
         builder.make<hlfir::DestroyOp>(original);
       isOwned = true;
     }

@@ -10,8 +10,7 @@ using namespace mlir;
 using namespace spruce;
 
 Layout::Layout(CodeBuilder &builder, Value variable) {
-  hlfir::Entity box =
-      hlfir::genVariableBox(builder.loc, builder, hlfir::Entity(variable));
+  Entity box = hlfir::genVariableBox(builder.loc, builder, Entity(variable));
   Type index = builder.getIndexType();
   address = builder.convert(index, builder.make<fir::BoxAddrOp>(box));
   elementSize = builder.make<fir::BoxEleSizeOp>(index, box);

@@ -12,7 +12,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 /// Points the descriptor at new storage.
 static void allocate(CodeBuilder &builder, Value descriptor, Values lowerBounds,

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Support/Sizes.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 using namespace mlir;
 using namespace spruce;

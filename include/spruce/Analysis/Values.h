@@ -7,9 +7,12 @@
 #ifndef SPRUCE_ANALYSIS_VALUES_H
 #define SPRUCE_ANALYSIS_VALUES_H
 
+#include "flang/Optimizer/Builder/HLFIRTools.h"
 #include "flang/Optimizer/Dialect/FIROps.h"
 
 namespace spruce {
+
+using hlfir::Entity;
 
 inline mlir::Value stripConversions(mlir::Value value) {
   while (auto convert = value.getDefiningOp<fir::ConvertOp>())

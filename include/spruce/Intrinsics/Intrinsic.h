@@ -27,13 +27,13 @@ struct Intrinsic {
   /// Effects: the arguments whose data it always reads, so that they must have
   /// storage. The others are optional, or give no more than a type.
   llvm::SmallVector<llvm::StringRef, 2> reads;
-  /// The result's extents, without computing the result.
-  Values (*shape)(CodeBuilder &, IntrinsicOp);
-  /// What -fcheck=bounds adds.
-  void (*check)(Checker &, IntrinsicOp);
   /// The result. Null leaves the reference to Flang's runtime.
   mlir::Value (*expand)(CodeBuilder &, IntrinsicOp, const Expansion &);
 
+  /// The result's extents, without computing the result.
+  Values (*shape)(CodeBuilder &, IntrinsicOp) = nullptr;
+  /// What -fcheck=bounds adds.
+  void (*check)(Checker &, IntrinsicOp) = nullptr;
   /// For a reduction: what a spruce.reduce of this name does. Its operand is
   /// `array`, and is read only where `mask` holds.
   std::unique_ptr<Reducer> (*combine)(const Reduction &) = nullptr;
@@ -47,6 +47,12 @@ struct Intrinsic {
 /// Each file in a subfolder of lib/Intrinsics defines
 /// `void intrinsics::addFILE(Registry &)`, which the build finds by that name.
 using Registry = std::vector<Intrinsic>;
+
+namespace intrinsics {
+#define SPRUCE_INTRINSICS(File) void add##File(Registry &);
+#include "spruce/Intrinsics/Files.def"
+#undef SPRUCE_INTRINSICS
+} // namespace intrinsics
 
 /// Null if no file defines `name`.
 const Intrinsic *findIntrinsic(llvm::StringRef name);

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Loops.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/Matchers.h"
 #include "spruce/Support/Layout.h"
 
@@ -60,7 +59,7 @@ void spruce::emitNest(CodeBuilder &builder, ValueRange extents,
 static bool skipsStart(Value variable, unsigned d) {
   auto section = variable.getDefiningOp<hlfir::DesignateOp>();
   if (!section || section.getComponent() ||
-      hlfir::Entity(section.getMemref()).mayHaveNonDefaultLowerBounds() ||
+      Entity(section.getMemref()).mayHaveNonDefaultLowerBounds() ||
       section.getIsTriplet().size() <= d ||
       llvm::is_contained(section.getIsTriplet().take_front(d + 1), false))
     return false;

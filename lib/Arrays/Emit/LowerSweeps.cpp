@@ -9,7 +9,6 @@
 #include "flang/Optimizer/OpenMP/Passes.h"
 #include "spruce/Arrays/Passes.h"
 #include "spruce/Support/CodeBuilder.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -53,13 +52,12 @@ struct LowerSweeps : spruce::impl::LowerSweepsBase<LowerSweeps> {
     if (!choice)
       return signalPassFailure();
 
-    const auto &facts = getAnalysis<ModuleFacts>();
     DenseSet<Operation *> done;
     for (SweepOp sweep : collect<SweepOp>(getOperation())) {
       if (done.contains(sweep))
         continue;
       Sharing sharing = getSharing(sweep);
-      MemoryAnalysis analysis(facts);
+      MemoryAnalysis analysis(getAnalysis<ModuleFacts>());
       GroupPlan group = planGroup(
           sweep, analysis,
           {getAnalysis<CostModel>(), *choice, sharing != Sharing::None});

@@ -12,7 +12,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 namespace {
 /// Where a held element is, and whether it has been assigned.

@@ -52,7 +52,7 @@ static bool visitsInOrder(hlfir::ApplyOp apply, Operation *holder) {
 /// Why the elements must be stored, or nothing if they need not be.
 static StringRef findObstacle(hlfir::ElementalOp elemental,
                               const ModuleFacts &facts) {
-  hlfir::Entity result(elemental.getResult());
+  Entity result(elemental.getResult());
   if (result.isPolymorphic() || !facts.isPlain(result.getFortranElementType()))
     return "its type is not plain data";
 

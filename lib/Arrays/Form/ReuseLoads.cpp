@@ -69,10 +69,9 @@ static void visit(Block &block, Table table, MemoryAnalysis &analysis,
 namespace {
 struct ReuseLoads : spruce::impl::ReuseLoadsBase<ReuseLoads> {
   void runOnOperation() override {
-    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto procedure : getOperation().getOps<func::FuncOp>()) {
       SmallVector<Operation *> dead;
-      MemoryAnalysis analysis(facts);
+      MemoryAnalysis analysis(getAnalysis<ModuleFacts>());
       for (Block &block : procedure.getBody())
         visit(block, {}, analysis, dead);
       for (Operation *load : dead)

@@ -12,7 +12,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 namespace {
 class Scalarizer {

@@ -29,12 +29,12 @@ static Values foldConstants(CodeBuilder &builder, Values extents,
 /// defines.
 static void store(Operation *op, ValueRange lengths, StringRef defaultReason,
                   const ModuleFacts &facts,
-                  function_ref<void(CodeBuilder &, hlfir::Entity)> fill) {
+                  function_ref<void(CodeBuilder &, Entity)> fill) {
   CodeBuilder builder(op);
   Value expression = op->getResult(0);
   auto reason = op->getAttrOfType<StringAttr>(marks::reason);
   Values extents = builder.extentsOf(expression);
-  hlfir::Entity temporary = builder.makeTemporary(
+  Entity temporary = builder.makeTemporary(
       hlfir::getFortranElementType(expression.getType()),
       foldConstants(builder, extents, facts),
       lengths.empty() ? nullptr : builder.toIndex(lengths.front()),
@@ -56,7 +56,7 @@ static void store(Operation *op, ValueRange lengths, StringRef defaultReason,
 
 static void store(hlfir::ElementalOp elemental, const ModuleFacts &facts) {
   store(elemental, elemental.getTypeparams(), "its value is needed in memory",
-        facts, [&](CodeBuilder &builder, hlfir::Entity temporary) {
+        facts, [&](CodeBuilder &builder, Entity temporary) {
           SweepOp sweep = builder.makeSweep(
               builder.extentsOf(temporary), builder.lengthOf(temporary),
               [&](ValueRange) { return elemental.getResult(); },
@@ -75,7 +75,7 @@ static void store(hlfir::ElementalOp elemental, const ModuleFacts &facts) {
 static void store(hlfir::EvaluateInMemoryOp result, const ModuleFacts &facts) {
   store(result, result.getTypeparams(),
         "it holds a function's result, which an expression uses", facts,
-        [&](CodeBuilder &builder, hlfir::Entity temporary) {
+        [&](CodeBuilder &builder, Entity temporary) {
           hlfir::computeEvaluateOpIn(builder.loc, builder, result,
                                      builder.addressOf(temporary));
         });

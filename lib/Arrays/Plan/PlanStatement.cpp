@@ -43,7 +43,7 @@ bool StatementPlanner::canPreload(const StatementAccess &use) {
   if (use.isWrite || !use.address || use.operand.variable != use.address ||
       !statement.isOneToOne)
     return false;
-  hlfir::Entity scalar(use.address);
+  Entity scalar(use.address);
   return scalar.isScalar() && !mlir::isa<fir::BaseBoxType>(scalar.getType()) &&
          analysis.getFacts().isPlain(scalar.getFortranElementType());
 }

@@ -38,7 +38,7 @@ static bool selectsElementwise(hlfir::DesignateOp element, unsigned rank,
                                MemoryAnalysis &analysis) {
   if (element.getComponent() || element.getComplexPart() ||
       !element.getSubstring().empty() || element.getIndices().size() != rank ||
-      hlfir::Entity(element.getResult()).isArray())
+      Entity(element.getResult()).isArray())
     return false;
   for (auto [d, index] : llvm::enumerate(element.getIndices()))
     if (analysis.getForm(index) -
@@ -69,7 +69,7 @@ static Operand findOperand(const Access &access, unsigned rank,
   }
   // Allocatable components lie outside their array.
   Type element = hlfir::getFortranElementType(access.address.getType());
-  if (hlfir::Entity(variable).isMutableBox() || isAssumedSize(variable) ||
+  if (Entity(variable).isMutableBox() || isAssumedSize(variable) ||
       ownsStorage(element))
     return {};
   return {variable, outermost && outermost == access.address.getDefiningOp() &&

@@ -13,7 +13,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 static bool isArray(Value value) {
   return isa<fir::SequenceType>(
@@ -99,11 +98,10 @@ struct ReportTemporaries
   using Base::Base;
 
   void runOnOperation() override {
-    const auto &facts = getAnalysis<ModuleFacts>();
     // The versions of one statement repeat its temporaries.
     DenseSet<std::pair<Location, StringRef>> reported;
     getOperation().walk([&](Operation *op) {
-      StringRef reason = explain(op, facts);
+      StringRef reason = explain(op, getAnalysis<ModuleFacts>());
       if (reason.empty() || !reported.insert({op->getLoc(), reason}).second)
         return;
       (asErrors ? emitError(op->getLoc()) : emitWarning(op->getLoc()))

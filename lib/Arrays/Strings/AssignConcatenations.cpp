@@ -11,7 +11,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 static bool isOnlyUsedBy(Operation *op, Operation *consumer) {
   return op->getBlock() == consumer->getBlock() &&
@@ -115,10 +114,9 @@ namespace {
 struct AssignConcatenations
     : spruce::impl::AssignConcatenationsBase<AssignConcatenations> {
   void runOnOperation() override {
-    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto assign : collect<hlfir::AssignOp>(getOperation()))
       if (auto concat = assign.getRhs().getDefiningOp<hlfir::ConcatOp>())
-        tryAssign(assign, concat, facts);
+        tryAssign(assign, concat, getAnalysis<ModuleFacts>());
   }
 };
 } // namespace

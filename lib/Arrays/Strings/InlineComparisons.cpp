@@ -15,7 +15,7 @@ using namespace spruce;
 /// second.
 static Value emitOrder(CodeBuilder &builder, ValueRange variables) {
   if (llvm::any_of(variables, [](Value each) {
-        return hlfir::getCharLengthIfConst(hlfir::Entity(each)) != 1;
+        return hlfir::getCharLengthIfConst(Entity(each)) != 1;
       }))
     return askAboutStrings(builder, "__spruce_compare", variables);
   auto getCode = [&](Value variable) {

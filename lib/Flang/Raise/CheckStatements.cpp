@@ -137,8 +137,7 @@ static void checkRuntimeDeallocate(flang::RuntimeCall routine,
 namespace {
 struct CheckStatements : spruce::impl::CheckStatementsBase<CheckStatements> {
   void runOnOperation() override {
-    const auto &facts = getAnalysis<ModuleFacts>();
-    MemoryAnalysis analysis(facts);
+    MemoryAnalysis analysis(getAnalysis<ModuleFacts>());
     for (auto procedure : getOperation().getOps<func::FuncOp>())
       for (Operation *op :
            collect<fir::AllocMemOp, fir::FreeMemOp, fir::CallOp>(procedure)) {

@@ -9,10 +9,8 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_KEEPENVIRONMENT
-#include "flang/Optimizer/Dialect/Support/FIRContext.h"
 #include "spruce/Analysis/CallGraph.h"
 #include "spruce/Analysis/ModuleFacts.h"
-#include "spruce/Analysis/Values.h"
 #include "spruce/Flang/Conventions/Names.h"
 #include "spruce/Flang/Conventions/RuntimeCall.h"
 #include "spruce/Flang/Passes.h"

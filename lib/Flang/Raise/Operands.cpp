@@ -54,11 +54,10 @@ Value spruce::recoverOperand(Value descriptor) {
   bool isWhole = named || isa<fir::BaseBoxType>(variable.getType()) ||
                  fir::isa_trivial(fir::unwrapRefType(variable.getType()));
   // The address of an absent argument can be wrapped in a descriptor.
-  bool isSame =
-      isWhole && hlfir::isFortranEntity(variable) &&
-      hlfir::Entity(variable).getRank() == hlfir::Entity(box).getRank() &&
-      hlfir::getFortranElementType(variable.getType()) ==
-          hlfir::getFortranElementType(box.getType());
+  bool isSame = isWhole && hlfir::isFortranEntity(variable) &&
+                Entity(variable).getRank() == Entity(box).getRank() &&
+                hlfir::getFortranElementType(variable.getType()) ==
+                    hlfir::getFortranElementType(box.getType());
   return isSame ? variable : box;
 }
 

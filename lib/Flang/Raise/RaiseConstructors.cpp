@@ -14,7 +14,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 static bool isConstructor(hlfir::AsExprOp value) {
   auto declare = value.getVar().getDefiningOp<hlfir::DeclareOp>();

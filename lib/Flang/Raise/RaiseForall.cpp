@@ -11,8 +11,6 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_RAISEFORALL
-#include "mlir/IR/IRMapping.h"
-#include "mlir/IR/Matchers.h"
 #include "spruce/Analysis/LoopVariation.h"
 #include "spruce/Flang/Passes.h"
 #include "spruce/Flang/Repairs/Leaves.h"
@@ -20,8 +18,6 @@
 
 using namespace mlir;
 using namespace spruce;
-
-using hlfir::Entity;
 
 namespace {
 class ForallExpander {
@@ -308,14 +304,13 @@ void ForallExpander::run() {
 namespace {
 struct RaiseForall : spruce::impl::RaiseForallBase<RaiseForall> {
   void runOnOperation() override {
-    const auto &facts = getAnalysis<ModuleFacts>();
     SmallVector<hlfir::ForallOp> roots =
         collect<hlfir::ForallOp>(getOperation());
     llvm::erase_if(roots, [](hlfir::ForallOp forall) {
       return bool(forall->getParentOfType<hlfir::ForallOp>());
     });
     for (hlfir::ForallOp root : roots) {
-      ForallExpander expander(root, facts);
+      ForallExpander expander(root, getAnalysis<ModuleFacts>());
       if (StringRef obstacle = expander.findObstacle(); obstacle.empty())
         expander.run();
       else

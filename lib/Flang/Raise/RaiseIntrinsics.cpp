@@ -16,7 +16,6 @@
 #include "spruce/Flang/Raise/Raisable.h"
 #include "spruce/Intrinsics/Intrinsic.h"
 #include "spruce/Support/Cleanup.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace spruce;

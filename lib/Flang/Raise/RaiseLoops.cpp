@@ -234,12 +234,11 @@ struct RaiseLoops : spruce::impl::RaiseLoopsBase<RaiseLoops> {
     for (auto construct : collect<fir::DoConcurrentOp>(getOperation()))
       raiseConcurrent(construct, symbols);
 
-    const auto &facts = getAnalysis<ModuleFacts>();
     DenseSet<Operation *> raised;
     auto innerFirst = collect<fir::DoLoopOp>(getOperation());
     for (fir::DoLoopOp loop : llvm::reverse(innerFirst))
       if (!raised.contains(loop))
-        raised.insert_range(NestRaiser(loop, facts).run());
+        raised.insert_range(NestRaiser(loop, getAnalysis<ModuleFacts>()).run());
   }
 };
 } // namespace

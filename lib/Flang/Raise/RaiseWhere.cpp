@@ -11,15 +11,12 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_RAISEWHERE
-#include "mlir/IR/IRMapping.h"
 #include "spruce/Flang/Passes.h"
 #include "spruce/Flang/Repairs/Leaves.h"
 #include "spruce/Support/Elementals.h"
 
 using namespace mlir;
 using namespace spruce;
-
-using hlfir::Entity;
 
 /// Only the elements that the mask selects may be computed, so the elemental
 /// operations at the top of a leaf must all be inlined.

@@ -10,7 +10,6 @@
 #include "spruce/Flang/Conventions/Names.h"
 #include "spruce/Flang/Conventions/RuntimeTable.h"
 #include "spruce/Flang/Passes.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -78,9 +77,9 @@ static Value restoreCall(CodeBuilder &builder, IntrinsicOp op) {
       return argument ? argument : builder.index(0);
     if (!argument)
       return builder.make<fir::AbsentOp>(type);
-    hlfir::Entity entity(argument);
+    Entity entity(argument);
     if (entity.isValue())
-      entity = hlfir::Entity(
+      entity = Entity(
           stored
               .emplace_back(hlfir::genAssociateExpr(
                   loc, builder, entity, entity.getElementOrSequenceType(), ""))

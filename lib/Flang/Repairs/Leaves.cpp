@@ -9,8 +9,8 @@
 using namespace mlir;
 using namespace spruce;
 
-hlfir::Entity spruce::getLeafResult(Region &leaf) {
-  return hlfir::Entity(cast<hlfir::YieldOp>(leaf.front().back()).getEntity());
+Entity spruce::getLeafResult(Region &leaf) {
+  return Entity(cast<hlfir::YieldOp>(leaf.front().back()).getEntity());
 }
 
 Value spruce::getAssignedVariable(hlfir::RegionAssignOp assign) {
@@ -28,8 +28,8 @@ bool spruce::isPlain(hlfir::RegionAssignOp assign, const ModuleFacts &facts) {
       dyn_cast<hlfir::ElementalAddrOp>(assign.getLhsRegion().front().back());
   if (scattered && (scattered.isOrdered() || scattered.getElementCleanup()))
     return false;
-  hlfir::Entity lhs(getAssignedVariable(assign));
-  hlfir::Entity rhs = getLeafResult(assign.getRhsRegion());
+  Entity lhs(getAssignedVariable(assign));
+  Entity rhs = getLeafResult(assign.getRhsRegion());
   return !lhs.isMutableBox() && !rhs.isMutableBox() &&
          facts.isPlainAssignment(lhs.getType(), rhs.getType());
 }

@@ -6,7 +6,6 @@
 
 #define GEN_PASS_DEF_LOWERORDEREDASSIGNMENTS
 #include "flang/Optimizer/HLFIR/Passes.h"
-#include "mlir/IR/Matchers.h"
 #include "mlir/Pass/PassManager.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Flang/Conventions/Names.h"
@@ -75,7 +74,7 @@ static void copyLentResult(hlfir::AssociateOp saved) {
 /// Where Flang has inlined an elemental expression, a string may have a
 /// constant length, and its storage still the type for a varying one.
 static void retypeString(hlfir::AssociateOp stored) {
-  hlfir::Entity string(stored.getSource());
+  Entity string(stored.getSource());
   if (!isa<fir::BoxCharType>(stored.getBase().getType()) ||
       fir::characterWithDynamicLen(string.getFortranElementType()))
     return;

@@ -27,7 +27,7 @@ struct RepairPointerResults
     : spruce::impl::RepairPointerResultsBase<RepairPointerResults> {
   void runOnOperation() override {
     for (auto assign : collect<hlfir::AssignOp>(getOperation())) {
-      hlfir::Entity source(assign.getRhs());
+      Entity source(assign.getRhs());
       if (!assign.isAllocatableAssignment() || !source.isArray() ||
           !isPointerResult(source))
         continue;

@@ -6,7 +6,6 @@
 
 #define GEN_PASS_DEF_REPAIRASSIGNMENTS
 #include "spruce/Analysis/MemoryAnalysis.h"
-#include "spruce/Analysis/Values.h"
 #include "spruce/Flang/Conventions/RuntimeCall.h"
 #include "spruce/Flang/Passes.h"
 #include "spruce/Support/CodeBuilder.h"
@@ -35,7 +34,7 @@ static void useBoundsOfDummy(OpOperand &use) {
   auto declare = stripConversions(use.get()).getDefiningOp<hlfir::DeclareOp>();
   if (!declare)
     return;
-  hlfir::Entity dummy(declare.getBase());
+  Entity dummy(declare.getBase());
   if (!cast<fir::FortranVariableOpInterface>(*declare).isOptional() ||
       !dummy.isArray() || dummy.isAssumedRank() ||
       !isa<fir::BaseBoxType>(declare.getMemref().getType()))
@@ -49,7 +48,7 @@ static void useBoundsOfDummy(OpOperand &use) {
 /// Flang would assume that two records cannot overlap, which EQUIVALENCE makes
 /// false, or call the runtime if they hold other records.
 static void copyRecord(hlfir::AssignOp assign, const ModuleFacts &facts) {
-  hlfir::Entity lhs(assign.getLhs()), rhs(assign.getRhs());
+  Entity lhs(assign.getLhs()), rhs(assign.getRhs());
   if (lhs.isArray() || lhs.isMutableBox() || rhs.isMutableBox() ||
       !rhs.isVariable() || !isa<fir::RecordType>(lhs.getFortranElementType()) ||
       !facts.isPlainAssignment(lhs.getType(), rhs.getType()))
@@ -97,13 +96,12 @@ struct RepairAssignments
       allowAbsentDim(shift.getDim());
     for (auto shift : collect<hlfir::EOShiftOp>(getOperation()))
       allowAbsentDim(shift.getDim());
-    const auto &facts = getAnalysis<ModuleFacts>();
     for (auto assign : collect<hlfir::AssignOp>(getOperation())) {
       if (assign.isAllocatableAssignment()) {
         keepLowerBounds(assign);
         useBoundsOfDummy(assign.getRhsMutable());
       } else {
-        copyRecord(assign, facts);
+        copyRecord(assign, getAnalysis<ModuleFacts>());
       }
     }
     for (auto call : collect<fir::CallOp>(getOperation()))

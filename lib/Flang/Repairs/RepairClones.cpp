@@ -8,7 +8,6 @@
 #include "flang/Optimizer/Builder/Runtime/Derived.h"
 #include "spruce/Analysis/ModuleFacts.h"
 #include "spruce/Analysis/OwnedParts.h"
-#include "spruce/Analysis/Values.h"
 #include "spruce/Flang/Passes.h"
 #include "spruce/Records/PrivateCopies.h"
 #include "spruce/Support/CodeBuilder.h"
@@ -75,7 +74,7 @@ struct RepairClones : spruce::impl::RepairClonesBase<RepairClones> {
       return;
     const auto &facts = getAnalysis<ModuleFacts>();
     for (hlfir::DeclareOp clone : clones) {
-      hlfir::Entity variable(clone.getBase());
+      Entity variable(clone.getBase());
       if (variable.isPolymorphic() && variable.isAllocatable())
         keepDynamicType(clone);
       Type type = variable.getFortranElementType();

@@ -8,11 +8,9 @@
 #include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Flang/Passes.h"
 #include "spruce/Flang/Repairs/Leaves.h"
-#include "spruce/Support/CodeBuilder.h"
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 /// Whether the right side may read any part of a variable that the construct
 /// assigns to.
@@ -105,8 +103,7 @@ struct RepairOrderedAssignments
     auto assignments = collect<hlfir::RegionAssignOp>(getOperation());
     if (assignments.empty())
       return;
-    const auto &facts = getAnalysis<ModuleFacts>();
-    MemoryAnalysis analysis(facts);
+    MemoryAnalysis analysis(getAnalysis<ModuleFacts>());
     SmallVector<std::pair<hlfir::RegionAssignOp, Value>> reallocations;
     for (hlfir::RegionAssignOp assign : assignments) {
       if (assign.isPointerAssignment())

@@ -14,7 +14,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 namespace {
 /// An operand as a matrix. A vector is one row on the left, one column on the
@@ -121,7 +120,7 @@ void MatmulExpander::addColumns(Entity result, ValueRange fixed, Value length,
       builder.assign(sum, slot(i));
     });
   };
-  Value zero = fir::factory::createZeroValue(builder, builder.loc, type);
+  Value zero = builder.zero(type);
   builder.forEach(one, length, 1,
                   [&](Value i) { builder.assign(zero, slot(i)); });
   Value grouped = builder.both(terms, builder.index(-tuning::columnsAtOnce));
@@ -265,13 +264,11 @@ static Value expandMatmul(CodeBuilder &builder, IntrinsicOp op,
   return MatmulExpander(builder, op, expansion.usesBlas).run();
 }
 
-namespace spruce::intrinsics {
-void addMatmul(Registry &registry) {
+void intrinsics::addMatmul(Registry &registry) {
   registry.push_back({"matmul",
                       {"matrix_a", "matrix_b"},
+                      expandMatmul,
                       getProductShape,
-                      checkFactors,
-                      expandMatmul});
+                      checkFactors});
   registry.back().expandsFirst = true;
 }
-} // namespace spruce::intrinsics

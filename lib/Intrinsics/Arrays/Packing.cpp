@@ -8,7 +8,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 static Value countSelected(CodeBuilder &builder, Value mask,
                            ValueRange extents) {
@@ -126,14 +125,12 @@ static void checkUnpack(Checker &builder, IntrinsicOp op) {
   checkConforms(builder, op, "field", op.get("mask"));
 }
 
-namespace spruce::intrinsics {
-void addPacking(Registry &registry) {
+void intrinsics::addPacking(Registry &registry) {
   registry.push_back(
-      {"pack", {"array", "mask"}, /*shape=*/nullptr, checkPack, expandPack});
+      {"pack", {"array", "mask"}, expandPack, /*shape=*/nullptr, checkPack});
   registry.push_back({"unpack",
                       {"vector", "mask", "field"},
+                      expandUnpack,
                       getUnpackedShape,
-                      checkUnpack,
-                      expandUnpack});
+                      checkUnpack});
 }
-} // namespace spruce::intrinsics

@@ -8,7 +8,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 static Values getTransposedShape(CodeBuilder &builder, IntrinsicOp op) {
   return Values(llvm::reverse(getExtents(builder, op.get("matrix"))));
@@ -130,16 +129,10 @@ static Value expandSpread(CodeBuilder &builder, IntrinsicOp op,
                   });
 }
 
-namespace spruce::intrinsics {
-void addReshaping(Registry &registry) {
-  registry.push_back({"transpose",
-                      {"matrix"},
-                      getTransposedShape,
-                      /*check=*/nullptr,
-                      expandTranspose});
+void intrinsics::addReshaping(Registry &registry) {
   registry.push_back(
-      {"reshape", {"source"}, getReshapedShape, checkReshape, expandReshape});
+      {"transpose", {"matrix"}, expandTranspose, getTransposedShape});
   registry.push_back(
-      {"spread", {"source"}, getSpreadShape, /*check=*/nullptr, expandSpread});
+      {"reshape", {"source"}, expandReshape, getReshapedShape, checkReshape});
+  registry.push_back({"spread", {"source"}, expandSpread, getSpreadShape});
 }
-} // namespace spruce::intrinsics

@@ -8,7 +8,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 namespace {
 /// A dimension that a shift may act along, and whether it does.
@@ -95,10 +94,7 @@ static Value expandEndOff(CodeBuilder &builder, IntrinsicOp op,
           return Values{builder.convert(
               element, builder.viewOf(boundary, at, /*repeats=*/true))};
         },
-        [&] {
-          return Values{
-              fir::factory::createZeroValue(builder, builder.loc, element)};
-        });
+        [&] { return Values{builder.zero(element)}; });
   };
   Values fill = hasShape(boundary) ? Values() : getFill({});
   Value amounts = shift.isScalar() ? builder.toIndex(shift) : shift;
@@ -141,11 +137,9 @@ static void checkShift(Checker &builder, IntrinsicOp op) {
     checkConforms(builder, op, keyword, op.get("array"), dim);
 }
 
-namespace spruce::intrinsics {
-void addShifts(Registry &registry) {
+void intrinsics::addShifts(Registry &registry) {
   registry.push_back(
-      {"cshift", {"array"}, getShiftedShape, checkShift, expandCircular});
+      {"cshift", {"array"}, expandCircular, getShiftedShape, checkShift});
   registry.push_back(
-      {"eoshift", {"array"}, getShiftedShape, checkShift, expandEndOff});
+      {"eoshift", {"array"}, expandEndOff, getShiftedShape, checkShift});
 }
-} // namespace spruce::intrinsics

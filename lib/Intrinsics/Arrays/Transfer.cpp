@@ -8,7 +8,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 /// Zero for a type that has padding, or that is not a number.
 static unsigned getBits(Type type) {
@@ -31,8 +30,7 @@ static Value expandTransfer(CodeBuilder &builder, IntrinsicOp op,
   Value size = builder.multiply(builder.product(extents), parts);
 
   if (source.isVariable() && isContiguous(source)) {
-    Entity retyped =
-        builder.declareArray(builder.addressOf(source), to, size, nullptr);
+    Entity retyped = builder.declareArray(builder.addressOf(source), to, size);
     return makeView(builder, op, size, [&](ValueRange at) -> Value {
       return builder.viewOf(retyped, at);
     });
@@ -45,17 +43,11 @@ static Value expandTransfer(CodeBuilder &builder, IntrinsicOp op,
     builder.assign(builder.viewOf(source, builder.delinearize(whole, extents),
                                   /*repeats=*/getBits(from) > getBits(to)),
                    slot);
-    return builder.valueOf(builder.declareArray(slot, to, parts, nullptr),
+    return builder.valueOf(builder.declareArray(slot, to, parts),
                            builder.add(part, 1));
   });
 }
 
-namespace spruce::intrinsics {
-void addTransfer(Registry &registry) {
-  registry.push_back({"transfer",
-                      {"source"},
-                      /*shape=*/nullptr,
-                      /*check=*/nullptr,
-                      expandTransfer});
+void intrinsics::addTransfer(Registry &registry) {
+  registry.push_back({"transfer", {"source"}, expandTransfer});
 }
-} // namespace spruce::intrinsics

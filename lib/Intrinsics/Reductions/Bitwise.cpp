@@ -18,11 +18,9 @@ static std::unique_ptr<Reducer> combineBits(const Reduction &bits) {
       });
 }
 
-namespace spruce::intrinsics {
-void addBitwise(Registry &registry) {
+void intrinsics::addBitwise(Registry &registry) {
   registry.push_back(describeReduction("iall", combineBits<arith::AndIOp, -1>));
   registry.push_back(describeReduction("iany", combineBits<arith::OrIOp, 0>));
   registry.push_back(
       describeReduction("iparity", combineBits<arith::XOrIOp, 0>));
 }
-} // namespace spruce::intrinsics

@@ -136,11 +136,9 @@ Value Extremum::reduce() {
   return orElseInOrder(isConclusive, best.back());
 }
 
-namespace spruce::intrinsics {
-void addExtrema(Registry &registry) {
+void intrinsics::addExtrema(Registry &registry) {
   registry.push_back(describeReduction<Extremum, true, false>("maxval"));
   registry.push_back(describeReduction<Extremum, false, false>("minval"));
   registry.push_back(describeReduction<Extremum, true, true>("maxloc"));
   registry.push_back(describeReduction<Extremum, false, true>("minloc"));
 }
-} // namespace spruce::intrinsics

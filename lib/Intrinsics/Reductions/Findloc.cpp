@@ -46,9 +46,7 @@ static Value expandFindloc(CodeBuilder &builder, IntrinsicOp op,
                          {builder.convert(type, builder.valueOf(value))});
 }
 
-namespace spruce::intrinsics {
-void addFindloc(Registry &registry) {
+void intrinsics::addFindloc(Registry &registry) {
   registry.push_back(describeReduction<Finder>("findloc"));
   registry.back().expand = expandFindloc;
 }
-} // namespace spruce::intrinsics

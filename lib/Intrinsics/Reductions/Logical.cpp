@@ -62,11 +62,9 @@ private:
 };
 } // namespace
 
-namespace spruce::intrinsics {
-void addLogical(Registry &registry) {
+void intrinsics::addLogical(Registry &registry) {
   registry.push_back(describeReduction<Quantifier, true>("all"));
   registry.push_back(describeReduction<Quantifier, false>("any"));
   registry.push_back(describeReduction<Count, false>("count"));
   registry.push_back(describeReduction<Count, true>("parity"));
 }
-} // namespace spruce::intrinsics

@@ -131,8 +131,6 @@ Value Norm2::reduce() {
                        builder.make<math::SqrtOp>(sum));
 }
 
-namespace spruce::intrinsics {
-void addNorm2(Registry &registry) {
+void intrinsics::addNorm2(Registry &registry) {
   registry.push_back(describeReduction<Norm2>("norm2"));
 }
-} // namespace spruce::intrinsics

@@ -11,17 +11,13 @@ using namespace mlir;
 using namespace spruce;
 
 static std::unique_ptr<Reducer> combineSum(const Reduction &sum) {
-  return std::make_unique<Accumulator>(
-      sum,
-      fir::factory::createZeroValue(sum.builder, sum.builder.loc, sum.type),
-      emitSum);
+  return std::make_unique<Accumulator>(sum, sum.builder.zero(sum.type),
+                                       emitSum);
 }
 
-static std::unique_ptr<Reducer> combineProduct(const Reduction &product) {
-  CodeBuilder &builder = product.builder;
-  return std::make_unique<Accumulator>(
-      product, fir::factory::createOneValue(builder, builder.loc, product.type),
-      emitProduct);
+static std::unique_ptr<Reducer> combineProduct(const Reduction &of) {
+  Value one = fir::factory::createOneValue(of.builder, of.builder.loc, of.type);
+  return std::make_unique<Accumulator>(of, one, emitProduct);
 }
 
 static Value expandDotProduct(CodeBuilder &builder, IntrinsicOp op,
@@ -51,14 +47,12 @@ static Value expandDotProduct(CodeBuilder &builder, IntrinsicOp op,
   return makeDotProduct(builder, type, {extents, multiply}, /*ordered=*/false);
 }
 
-namespace spruce::intrinsics {
-void addSums(Registry &registry) {
+void intrinsics::addSums(Registry &registry) {
   registry.push_back(describeReduction("sum", combineSum));
   registry.push_back(describeReduction("product", combineProduct));
   registry.push_back({"dot_product",
                       {"vector_a", "vector_b"},
+                      expandDotProduct,
                       /*shape=*/nullptr,
-                      checkFactors,
-                      expandDotProduct});
+                      checkFactors});
 }
-} // namespace spruce::intrinsics

@@ -41,10 +41,7 @@ static Value expandRounding(CodeBuilder &builder, IntrinsicOp op,
   return builder.make<LLVM::FreezeOp>(whole);
 }
 
-namespace spruce::intrinsics {
-void addRounding(Registry &registry) {
+void intrinsics::addRounding(Registry &registry) {
   for (StringRef name : {"nint", "floor", "ceiling"})
-    registry.push_back(
-        {name, {"a"}, /*shape=*/nullptr, /*check=*/nullptr, expandRounding});
+    registry.push_back({name, {"a"}, expandRounding});
 }
-} // namespace spruce::intrinsics

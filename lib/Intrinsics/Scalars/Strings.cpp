@@ -10,7 +10,6 @@
 
 using namespace mlir;
 using namespace spruce;
-using hlfir::Entity;
 
 /// Whether each user can take the variable's own characters, and not a copy.
 static bool canUseInPlace(IntrinsicOp trim, const ModuleFacts &facts) {
@@ -136,8 +135,7 @@ static void guardRepeat(Checker &builder, IntrinsicOp op) {
                         "cannot allocate memory for {0} copies in REPEAT");
 }
 
-namespace spruce::intrinsics {
-void addStrings(Registry &registry) {
+void intrinsics::addStrings(Registry &registry) {
   for (auto [name, expand] : {std::pair{"trim", &expandTrim},
                               {"len_trim", &expandLenTrim},
                               {"index", &expandSearch},
@@ -145,8 +143,6 @@ void addStrings(Registry &registry) {
                               {"verify", &expandSearch},
                               {"adjustl", &expandCopy},
                               {"repeat", &expandCopy}})
-    registry.push_back(
-        {name, {"string"}, /*shape=*/nullptr, /*check=*/nullptr, expand});
+    registry.push_back({name, {"string"}, expand});
   registry.back().guard = guardRepeat;
 }
-} // namespace spruce::intrinsics

@@ -8,7 +8,6 @@
 #include "GPU.h"
 #include "spruce/Flang/Conventions/RuntimeTable.h"
 #include "spruce/OpenMP/Passes.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;

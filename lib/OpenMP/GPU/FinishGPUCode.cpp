@@ -6,10 +6,8 @@
 
 #define GEN_PASS_DEF_FINISHGPUCODE
 #include "GPU.h"
-#include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "spruce/OpenMP/Passes.h"
-#include "llvm/Frontend/OpenMP/OMPDeviceConstants.h"
 
 using namespace mlir;
 using namespace spruce;

@@ -7,7 +7,6 @@
 #define GEN_PASS_DEF_CAPTUREOUTSIDERS
 #include "spruce/OpenMP/Captures.h"
 #include "Constructs.h"
-#include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "spruce/Analysis/CallGraph.h"
 #include "spruce/Flang/Conventions/Names.h"

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Effects.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "spruce/Analysis/OwnedParts.h"
 #include "spruce/Flang/Conventions/RuntimeCall.h"

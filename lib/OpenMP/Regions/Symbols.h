@@ -7,8 +7,6 @@
 #ifndef SPRUCE_LIB_OPENMP_REGIONS_SYMBOLS_H
 #define SPRUCE_LIB_OPENMP_REGIONS_SYMBOLS_H
 
-#include "flang/Optimizer/Dialect/Support/FIRContext.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "spruce/Flang/Conventions/Names.h"
 #include "spruce/Support/CodeBuilder.h"
 

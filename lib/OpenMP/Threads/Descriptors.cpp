@@ -7,7 +7,6 @@
 #define GEN_PASS_DEF_PRIVATIZEDESCRIPTORS
 #define GEN_PASS_DEF_VERIFYDESCRIPTORS
 #include "flang/Optimizer/Dialect/FIRCG/CGOps.h"
-#include "mlir/IR/IRMapping.h"
 #include "spruce/OpenMP/Passes.h"
 
 using namespace mlir;

@@ -170,8 +170,8 @@ private:
       if (!first || !last || !step ||
           fir::getIntIfConstant(stripConversions(step)) != 1)
         return false;
-      hlfir::Entity array = hlfir::derefPointersAndAllocatables(
-          builder.loc, builder, hlfir::Entity(declare.getBase()));
+      Entity array = hlfir::derefPointersAndAllocatables(
+          builder.loc, builder, Entity(declare.getBase()));
       Value origin = builder.toIndex(
           hlfir::genLBound(builder.loc, builder, array, dimension));
       first = builder.subtract(builder.toIndex(first), origin);
