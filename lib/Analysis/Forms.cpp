@@ -8,6 +8,7 @@
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "mlir/IR/Matchers.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
+#include "spruce/Analysis/Values.h"
 #include "spruce/Dialect/SpruceOps.h"
 
 using namespace mlir;
@@ -58,7 +59,10 @@ std::optional<LinearForm> MemoryAnalysis::computeArithmetic(Operation *op) {
   unsigned width = getWidth(op->getResult(0).getType());
   if (isa<fir::ConvertOp, arith::IndexCastOp, hlfir::NoReassocOp>(op)) {
     unsigned from = getWidth(op->getOperand(0).getType());
-    if (from > 1 && from <= width)
+    // SIZE and its kin must be able to hold their results.
+    bool isInquiry = width >= 32 &&
+                     stripConversions(op->getOperand(0)).getType().isIndex();
+    if (from > 1 && (from <= width || isInquiry))
       return operand(0);
     return std::nullopt;
   }

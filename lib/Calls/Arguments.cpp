@@ -18,6 +18,34 @@ hlfir::CopyOutOp spruce::getCopyOut(hlfir::CopyInOp copy) {
              : nullptr;
 }
 
+Value spruce::findViewedVariable(Value argument) {
+  while (isa_and_nonnull<fir::BoxAddrOp, fir::ConvertOp, fir::EmboxOp,
+                         fir::ReboxOp, hlfir::DesignateOp>(
+      argument.getDefiningOp()))
+    argument = argument.getDefiningOp()->getOperand(0);
+  return argument;
+}
+
+Operation *spruce::findArgumentCopy(Value argument) {
+  Operation *origin = findViewedVariable(argument).getDefiningOp();
+  if (auto dummy = dyn_cast_or_null<hlfir::DeclareOp>(origin))
+    return findArgumentCopy(dummy.getMemref());
+  return isa_and_nonnull<hlfir::AssociateOp, hlfir::CopyInOp>(origin) ? origin
+                                                                      : nullptr;
+}
+
+bool spruce::ignoresLayout(Value variable) {
+  return llvm::all_of(variable.getUsers(), [](Operation *user) {
+    if (auto part = dyn_cast<hlfir::DesignateOp>(user))
+      return (Entity(part.getResult()).isScalar() ||
+              Entity(part.getMemref()).isScalar() ||
+              isa<fir::BaseBoxType>(part.getType())) &&
+             ignoresLayout(part);
+    return isa<fir::LoadOp, fir::StoreOp, fir::CopyOp, fir::BoxDimsOp,
+               hlfir::AssignOp, IntrinsicOp, YieldOp>(user);
+  });
+}
+
 std::optional<CopiedArgument> CopiedArgument::match(hlfir::CopyInOp copy,
                                                     const ModuleFacts &facts) {
   CopiedArgument found{{}, 0, {}, {copy}};

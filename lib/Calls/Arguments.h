@@ -33,6 +33,15 @@ struct CopiedArgument {
 /// The copy-out that ends `copy`, if that is all that asks whether it was made.
 hlfir::CopyOutOp getCopyOut(hlfir::CopyInOp copy);
 
+/// The variable that an actual argument describes, or is a part of.
+mlir::Value findViewedVariable(mlir::Value argument);
+
+/// The hlfir.associate or hlfir.copy_in that gives `argument`, if one does.
+mlir::Operation *findArgumentCopy(mlir::Value argument);
+
+/// Whether nothing that is done with `variable` counts on its being contiguous.
+bool ignoresLayout(mlir::Value variable);
+
 } // namespace spruce
 
 #endif // SPRUCE_LIB_CALLS_ARGUMENTS_H

@@ -7,29 +7,64 @@
 #ifndef SPRUCE_LIB_CALLS_FORWARDING_H
 #define SPRUCE_LIB_CALLS_FORWARDING_H
 
+#include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Support/CodeBuilder.h"
 
 namespace spruce {
 
-/// The uses of an array whose lower bounds are one, if they only read its shape
-/// and its elements.
+/// The uses of an array, if they only read its shape and its elements:
+/// directly, through sections, or under the names of inlined dummy arguments.
 class ElementReads {
 public:
+  explicit ElementReads(const ModuleFacts &facts) : facts(facts) {}
+
   /// Adds the uses of `array`. Returns false if one of them does anything else.
   bool add(mlir::Value array);
-  /// Has them all read `expression`, the array's value, instead.
-  void forward(mlir::Value expression);
+  /// Has them all read `expression`, the array's value, instead. Without
+  /// `lowerBounds`, those of the array are one.
+  void forward(mlir::Value expression, mlir::ValueRange lowerBounds = {});
+  /// Whether an assignment passes the lower bounds on to its left side.
+  bool passesBoundsOn() const { return copiesBounds; }
 
 private:
+  bool addUses(mlir::Value view);
+  bool addUse(mlir::OpOperand &use);
+  bool keepsOrder(mlir::Operation *view);
+  Values getExtents(CodeBuilder &builder, mlir::Value view);
+  Values getLowerBounds(CodeBuilder &builder, mlir::Value view);
+  Values countFromOne(CodeBuilder &builder, mlir::Value view,
+                      mlir::ValueRange subscripts);
+  mlir::Value read(CodeBuilder &builder, mlir::Value view, Values indices);
+  void forwardWhole(mlir::OpOperand &use);
+
+  const ModuleFacts &facts;
+  llvm::SmallVector<mlir::Value, 2> arrays;
   llvm::SmallVector<fir::LoadOp> loads;
+  llvm::SmallVector<mlir::OpOperand *> wholeUses;
   llvm::SmallVector<fir::BoxDimsOp> inquiries;
   /// What leads to those, each after its operands.
   llvm::SmallVector<mlir::Operation *> views;
+  bool copiesBounds = false;
+  mlir::Value expression;
+  Values lowerBounds;
 };
 
-/// If `result` holds a function's result, the call that destroys it after use.
-fir::CallOp findDestruction(fir::AllocaOp result);
+/// The lower bounds that a shape or a shift gives, or else `rank` ones.
+Values getOrigins(CodeBuilder &builder, mlir::Value shape, unsigned rank);
+
+/// Whether `part` has subscripts and triplets, and selects nothing else.
+bool isOnlySubscripted(hlfir::DesignateOp part);
+
+/// The subscripts, in its base, of the element of `section` at `indices`.
+Values getSubscriptsInBase(CodeBuilder &builder, hlfir::DesignateOp section,
+                           mlir::ValueRange indices);
+
+/// Gives an allocated array the bounds of `shape`, whose extents are its own.
+void setBounds(CodeBuilder &builder, mlir::Value descriptor, mlir::Value shape);
+
+/// Has `expression`, and those that it is made of, live until `end`.
+void postponeDestruction(mlir::Value expression, mlir::Operation *end);
 
 } // namespace spruce
 
-#endif // SPRUCE_LIB_CALLS_FORWARDING_H
+#endif

@@ -19,18 +19,6 @@
 using namespace mlir;
 using namespace spruce;
 
-/// Whether nothing that is done with `variable` counts on its being contiguous.
-static bool ignoresLayout(Value variable) {
-  return llvm::all_of(variable.getUsers(), [](Operation *user) {
-    if (auto part = dyn_cast<hlfir::DesignateOp>(user))
-      return (Entity(part.getResult()).isScalar() ||
-              isa<fir::BaseBoxType>(part.getType())) &&
-             ignoresLayout(part);
-    return isa<fir::LoadOp, fir::BoxDimsOp, hlfir::AssignOp, IntrinsicOp,
-               YieldOp>(user);
-  });
-}
-
 /// Whether all uses of `vector` are of single elements, in one loop at most.
 static bool isUsedInOnePass(Value vector) {
   llvm::SmallPtrSet<Operation *, 2> loops;

@@ -14,7 +14,7 @@ from .program import ALLOCATOR, HARNESS, batch_input, batch_source
 from .shrink import simplifications
 
 DEFAULT_FLAGS = ["-O2", "-O0", "-O3 -march=native", "-O1",
-                 "-O2 -fopenmp -fdo-concurrent-to-openmp=host"]
+                 "-O2 -fopenmp -fdo-concurrent-to-openmp=host", "-O2 -fimport-procedures"]
 
 if __name__ == "__main__":
     sys.exit(main(Tester(

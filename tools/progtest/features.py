@@ -22,6 +22,8 @@ FEATURES: dict[str, dict[str, float]] = {
     "loops": {"do": 8, "long": 12, "record": 0.2, "pointer": 2, "target": 2, "call": 2},
     "optional": {"call": 6, "optional": 12, "burst": 2},
     "functions": {"function": 8, "record": 2, "copy": 2},
+    "inlining": {"function": 10, "pieces": 10, "brief": 20, "record": 0.1, "array": 8, "long": 6,
+                 "target": 0.1, "pointer": 0.3, "indirect": 0.1, "recursion": 0.1},
     "allocation": {"holder": 5, "allocate": 5, "move": 4, "record": 2},
     "record_arrays": {"record": 8, "array": 5, "copy": 3, "where": 5, "forall": 5, "near": 3},
     "strings": {"string": 10, "record": 2, "function": 2},

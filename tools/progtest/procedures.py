@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from ..fuzzing.conformance import require
 from ..fuzzing.dice import Dice
-from .constructs import Constructs, with_setups
+from .constructs import with_setups
 from .declarations import DEFERRED, bounds_for, respelled, spelled
 from .memory import Array
+from .pieces import Pieces
 from .places import Place, Root, Scope, Shape
 from .reference import Machine
 from .tree import (INTEGER, NUMERIC, TEXT, Assign, Binary, Body, Call, Entity, Expr, If, Intrinsic,
@@ -18,7 +19,7 @@ from .tree import (INTEGER, NUMERIC, TEXT, Assign, Binary, Body, Call, Entity, E
 MOST_PROCEDURES = 4
 
 
-class Procedures(Constructs):
+class Procedures(Pieces):
     def __init__(self, dice: Dice, machine: Machine) -> None:
         super().__init__(dice, machine)
         self.finished: list[Procedure] = []
@@ -206,6 +207,10 @@ class Procedures(Constructs):
 
         is_assignable = entity.holder or not entity.polymorphic
         fits = len(self.shapes[entity.name]) == len(entity.bounds)
+        shape = self.shapes[entity.name]
+        if (shape and 0 not in shape and fits and not entity.intent and not entity.polymorphic
+                and self.dice.chance(0.3, "pieces")):
+            return self.definition_by_pieces(scope, entity, shape)
         return self.attempt(scope, assignment) if is_assignable and fits else ()
 
     def recursion(self, scope: Scope, so_far: Procedure,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from ..fuzzing.text import indent, join_lines
+from ..fuzzing.text import FILE_BREAK, indent, join_lines
 from .family import family_of
 from .helpers import family_module
 from .reference import run_case
@@ -86,7 +86,9 @@ class Program:
         uses_openmp = any(isinstance(n, Parallel) and n.form != "concurrent" for n in nodes)
         return ["-fopenmp"] if uses_openmp else []
 
-    def statements(self) -> list[str]:
+    @cached_property
+    def parts(self) -> tuple[list[str], list[str]]:
+        """The lines of the module with its variables and procedures, and of that module's user."""
         case = self.case
         declarations = [line for variable in case.variables for line in module_variable(variable)]
         procedures = [line for p in case.procedures if not p.internal
@@ -109,17 +111,24 @@ class Program:
         run = [*(f"allocate ({holder})" for holder in holders), f"call {case.main.name}()",
                *(line for variable in case.variables for line in reset(variable)),
                *(f"deallocate ({holder})" for holder in holders)]
-        return [*indent(declarations), "contains",
-                *indent([*procedures, *main, "subroutine run()", *indent(run), "end subroutine"])]
+        return ([*indent(declarations), "contains", *indent(procedures)],
+                indent([*main, "subroutine run()", *indent(run), "end subroutine"]))
 
-    def module(self, types: str) -> list[str]:
-        return [f"module {self.name}", f"  use {types}", "  implicit none", *self.statements(),
+    def statements(self) -> list[str]:
+        return [*self.parts[0], *self.parts[1]]
+
+    def library(self, types: str) -> list[str]:
+        return [f"module {self.name}_library", f"  use {types}", "  implicit none", *self.parts[0],
                 "end module", ""]
 
+    def module(self) -> list[str]:
+        return [f"module {self.name}", f"  use {self.name}_library", "  implicit none", "contains",
+                *self.parts[1], "end module", ""]
+
     def stand_alone(self, comment: str) -> str:
-        lines = [*family_module(family_of(self.case.types), "types"), *self.module("types"),
-                 "program main", f"  use {self.name}", f"  call start(run, {self.tape})",
-                 "end program"]
+        lines = [*family_module(family_of(self.case.types), "types"), *self.library("types"),
+                 FILE_BREAK, *self.module(), "program main", f"  use {self.name}",
+                 f"  call start(run, {self.tape})", "end program"]
         header = "".join(f"! {line}\n" for line in comment.splitlines())
         return f"{header}\n{HARNESS.read_text()}\n{join_lines(lines)}"
 
@@ -130,7 +139,8 @@ def batch_source(programs: Sequence[Program]) -> str:
     lines = [line for i, types in enumerate(families)
              for line in family_module(family_of(types), f"types_{i}")]
     for program in programs:
-        lines += program.module(f"types_{families.index(program.case.types)}")
+        lines += program.library(f"types_{families.index(program.case.types)}")
+    lines += [FILE_BREAK, *(line for program in programs for line in program.module())]
     return join_lines([
         *lines, "program main", "use harness",
         *(f"use {p.name}, only: run_{i} => run" for i, p in enumerate(programs)),

@@ -7,19 +7,38 @@
 include "spruce/Dialect/SprucePass.td"
 
 def InlineFunctions : SprucePass<"spruce-inline-functions"> {
-  let summary = "Inline small array-valued and operator functions";
+  let summary = "Inline small procedures, where that helps fusion";
   let description = [{
-    Takes functions of this file that are one array assignment, or whose result
-    has allocatable components, so that their expressions fuse with the
-    caller's.
+    Takes a call that has an array result, a result with allocatable components
+    or an expression for an argument, or that hides a loop's accesses. An array
+    result that is defined element by element becomes an elemental expression.
+  }];
+  let options = [
+    Option<"keepsFrames", "keeps-frames", "bool", "false",
+           "Keep in each location where the code was written, for a debugger">
+  ];
+}
+
+def DescribeFrames : SprucePass<"spruce-describe-frames"> {
+  let summary = "Give inlined code the frames that debuggers and backtraces show";
+  let description = [{
+    Runs once procedures have their debug information.
+  }];
+}
+
+def ForwardArguments : SprucePass<"spruce-forward-arguments"> {
+  let summary = "Have inlined code use its actual arguments, and not copies";
+  let description = [{
+    An expression is read where the dummy was, and a discontiguous array is used
+    in place.
   }];
 }
 
 def ForwardResults : SprucePass<"spruce-forward-results"> {
-  let summary = "Fuse or move function results that have allocatable components";
+  let summary = "Fuse or move results that have allocatable components";
   let description = [{
-    The components of an inlined result become expressions. Any other result is
-    moved into the left side of its assignment.
+    The components of an inlined result or of a structure constructor become
+    expressions. Any other result is moved into the left side of its assignment.
   }];
 }
 

@@ -31,7 +31,7 @@ void addCodeGenPasses(mlir::PassManager &pm,
 
 /// From HLFIR to FIR.
 void addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
-                    llvm::OptimizationLevel level);
+                    llvm::OptimizationLevel level, bool debug = false);
 
 /// From HLFIR to the LLVM dialect.
 void addAllPasses(mlir::PassManager &pm,

@@ -6,6 +6,18 @@
 
 include "spruce/Dialect/SprucePass.td"
 
+def PrepareConstructors : SprucePass<"spruce-prepare-constructors"> {
+  let summary = "Start a structure constructor's value without the runtime";
+}
+
+def AssignComponents : SprucePass<"spruce-assign-components"> {
+  let summary = "Call the defined assignments of a record's components directly";
+  let description = [{
+    Runs before inlining. Types with allocatable parts or finalizers are left to
+    spruce-replace-record-calls.
+  }];
+}
+
 def AssignRecords : SprucePass<"spruce-assign-records"> {
   let summary = "Copy records that have allocatable components directly";
   let description = [{

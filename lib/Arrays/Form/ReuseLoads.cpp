@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_REUSELOADS
+#include "spruce/Arrays/ReuseLoads.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Arrays/Passes.h"
 #include "spruce/Tuning/Tuning.h"
@@ -66,17 +67,20 @@ static void visit(Block &block, Table table, MemoryAnalysis &analysis,
   }
 }
 
+void spruce::reuseLoads(func::FuncOp procedure, const ModuleFacts &facts) {
+  SmallVector<Operation *> dead;
+  MemoryAnalysis analysis(facts);
+  for (Block &block : procedure.getBody())
+    visit(block, {}, analysis, dead);
+  for (Operation *load : dead)
+    load->erase();
+}
+
 namespace {
 struct ReuseLoads : spruce::impl::ReuseLoadsBase<ReuseLoads> {
   void runOnOperation() override {
-    for (auto procedure : getOperation().getOps<func::FuncOp>()) {
-      SmallVector<Operation *> dead;
-      MemoryAnalysis analysis(getAnalysis<ModuleFacts>());
-      for (Block &block : procedure.getBody())
-        visit(block, {}, analysis, dead);
-      for (Operation *load : dead)
-        load->erase();
-    }
+    for (auto procedure : getOperation().getOps<func::FuncOp>())
+      reuseLoads(procedure, getAnalysis<ModuleFacts>());
   }
 };
 } // namespace

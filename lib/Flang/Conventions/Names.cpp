@@ -128,6 +128,23 @@ bool flang::hasTypeFlag(fir::GlobalOp table, TypeFlag flag) {
   return false;
 }
 
+SymbolRefAttr flang::findAssignment(fir::GlobalOp table, bool isArray) {
+  enum Role { ScalarAssignment = 1, ElementalAssignment };
+  // The entries are in the order of their roles, and each starts with its own.
+  std::optional<int64_t> role;
+  for (Operation &op : table.getRegion().getOps()) {
+    if (auto insert = dyn_cast<fir::InsertValueOp>(op))
+      if (auto field = dyn_cast<StringAttr>(insert.getCoor()[0]);
+          field && field == "which")
+        role = fir::getIntIfConstant(insert.getVal());
+    if (auto procedure = dyn_cast<fir::AddrOfOp>(op);
+        procedure &&
+        (role == ElementalAssignment || (role == ScalarAssignment && !isArray)))
+      return procedure.getSymbol();
+  }
+  return nullptr;
+}
+
 bool flang::isBuiltinType(fir::RecordType type) {
   return type.getName().starts_with("_QM__fortran_");
 }

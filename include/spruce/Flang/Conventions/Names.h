@@ -72,6 +72,10 @@ enum class TypeFlag { NoInitialization, NoFinalization, NoDefinedAssignment };
 /// Reads a flag from a type's main table. It is false if `table` is null.
 bool hasTypeFlag(fir::GlobalOp table, TypeFlag flag);
 
+/// The defined assignment in a table of special procedures that serves for a
+/// scalar, or for an array's elements. Null if there is none.
+mlir::SymbolRefAttr findAssignment(fir::GlobalOp table, bool isArray);
+
 /// Whether an intrinsic module defines `type`.
 bool isBuiltinType(fir::RecordType type);
 /// Whether `type` stands for an IEEE flag, rounding mode or feature.

@@ -1,0 +1,428 @@
+//===- Bodies.cpp - Procedures, made ready for inlining -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The dummy arguments of one call are apart. That is used here, where they are
+// still dummies; in the caller each is just a view of its actual argument.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Bodies.h"
+#include "../Forwarding.h"
+#include "Branches.h"
+#include "CallSite.h"
+#include "RaiseArray.h"
+#include "ShortArrays.h"
+#include "Simplify.h"
+#include "spruce/Analysis/OwnedParts.h"
+#include "spruce/Analysis/Values.h"
+#include "spruce/Analysis/Walks.h"
+#include "spruce/Calls/Inlinable.h"
+#include "spruce/Flang/Conventions/Names.h"
+#include "spruce/Support/Environment.h"
+#include "spruce/Support/Sizes.h"
+
+using namespace mlir;
+using namespace spruce;
+
+static hlfir::DeclareOp findDeclaration(Value storage) {
+  for (Operation *user : storage.getUsers())
+    if (auto declare = dyn_cast<hlfir::DeclareOp>(user))
+      return declare;
+  return nullptr;
+}
+
+namespace {
+class Preparer {
+public:
+  Preparer(Bodies &bodies, const ModuleFacts &facts)
+      : bodies(bodies), facts(facts) {}
+
+  /// `source` is what `procedure` was before anything was inlined in it.
+  std::optional<Body> run(func::FuncOp procedure, func::FuncOp source,
+                          ArrayRef<std::optional<bool>> presence);
+
+private:
+  Operation *getEnd() { return body.code.front().getTerminator(); }
+  bool findResult();
+  bool attempt(function_ref<bool()> change);
+  std::optional<RaisedArray> replaceArray(hlfir::DeclareOp array);
+  void raiseLocalArrays();
+  void inlineDefinitions();
+  bool raiseResult();
+  bool raiseComponents();
+  void placeStorage();
+  void describe();
+
+  Bodies &bodies;
+  const ModuleFacts &facts;
+  Body body;
+};
+} // namespace
+
+static void foldPresence(Value argument, bool isPresent) {
+  for (Operation *user : llvm::to_vector(argument.getUsers())) {
+    if (isa<fir::IsPresentOp>(user))
+      user->replaceAllUsesWith(
+          ValueRange(CodeBuilder(user).boolean(isPresent)));
+    if (isa<hlfir::DeclareOp, fir::UnboxCharOp>(user))
+      for (Value name : user->getResults())
+        foldPresence(name, isPresent);
+    if (auto dummy = dyn_cast<hlfir::DeclareOp>(user);
+        dummy && dummy.getFortranAttrs() && isPresent)
+      dummy.setFortranAttrs(bitEnumClear(
+          *dummy.getFortranAttrs(), fir::FortranVariableFlagsEnum::optional));
+  }
+}
+
+/// Has the terminator take the storage of a result that is returned in memory.
+bool Preparer::findResult() {
+  if (getEnd()->getNumOperands() == 0)
+    return true;
+  Value value = body.getReturned();
+  Type type = value.getType();
+  if (!isa<fir::SequenceType, fir::RecordType>(type) &&
+      !fir::isAllocatableType(type))
+    return true;
+  if (auto rebased = value.getDefiningOp<fir::ReboxOp>())
+    value = rebased.getBox();
+  auto load = value.getDefiningOp<fir::LoadOp>();
+  auto variable =
+      load ? load.getMemref().getDefiningOp<hlfir::DeclareOp>() : nullptr;
+  if (!variable || !variable.getMemref().getDefiningOp<fir::AllocaOp>())
+    return false;
+  getEnd()->setOperand(0, variable.getMemref());
+  body.result = Body::Result::Storage;
+  return true;
+}
+
+/// Keeps what `change` does only if it returns true.
+bool Preparer::attempt(function_ref<bool()> change) {
+  OwningOpRef<func::FuncOp> before = body.code.clone();
+  bool succeeds = change();
+  if (succeeds)
+    simplifyBody(body.code, facts);
+  else
+    body.code.getBody().takeBody(before->getBody());
+  return succeeds;
+}
+
+/// Leaves no use of `array`. Its value lives until the end.
+std::optional<RaisedArray> Preparer::replaceArray(hlfir::DeclareOp array) {
+  std::optional<RaisedArray> raised =
+      array ? raiseArray(array, facts) : std::nullopt;
+  ElementReads reads(facts);
+  if (!raised || !reads.add(array.getBase()) || reads.passesBoundsOn())
+    return std::nullopt;
+  CodeBuilder builder(raised->value);
+  reads.forward(raised->value, getOrigins(builder, array.getShape(),
+                                          raised->value.getIndices().size()));
+  postponeDestruction(raised->value, getEnd());
+  return raised;
+}
+
+/// Whether `array` has all of some storage of the procedure's to itself.
+static bool isLocalArray(hlfir::DeclareOp array) {
+  Operation *storage = array.getMemref().getDefiningOp();
+  return isa_and_nonnull<fir::AllocaOp, fir::AllocMemOp>(storage) &&
+         isa<fir::SequenceType>(
+             fir::unwrapRefType(array.getMemref().getType())) &&
+         llvm::all_of(storage->getUsers(), [&](Operation *user) {
+           return user == array || isa<fir::FreeMemOp>(user);
+         });
+}
+
+/// These are work arrays, and the masks that WHERE stores.
+void Preparer::raiseLocalArrays() {
+  auto findArrays = [&] {
+    return llvm::filter_to_vector(body.code.front().getOps<hlfir::DeclareOp>(),
+                                  [](hlfir::DeclareOp array) {
+                                    return isLocalArray(array) &&
+                                           !isShortArray(
+                                               array.getBase().getType());
+                                  });
+  };
+  for (size_t next = 0; next < findArrays().size();)
+    next += !attempt([&] {
+      hlfir::DeclareOp array = findArrays()[next];
+      std::optional<RaisedArray> raised = replaceArray(array);
+      if (!raised || raised->isPiecewise)
+        return false;
+      CodeBuilder(getEnd()).make<hlfir::DestroyOp>(raised->value);
+      Operation *storage = array.getMemref().getDefiningOp();
+      while (!storage->use_empty())
+        storage->user_begin()->erase();
+      storage->erase();
+      return true;
+    });
+}
+
+/// Inlines the subroutines that are given the result to define.
+void Preparer::inlineDefinitions() {
+  Value storage = body.getReturned();
+  for (auto call : collect<fir::CallOp>(body.code)) {
+    bool isGivenResult =
+        call.getNumResults() == 0 &&
+        llvm::any_of(call.getArgs(), [&](Value argument) {
+          return MemoryAnalysis(facts).getAccess(argument).root.allocation ==
+                 storage;
+        });
+    if (const Body *callee = isGivenResult ? bodies.get(call) : nullptr;
+        callee && countOperations(body.code) < tuning::maxCallGrowth)
+      if (std::optional<CallSite> site = CallSite::match(call, *callee, facts))
+        site->substitute();
+  }
+  simplifyBody(body.code, facts);
+}
+
+bool Preparer::raiseResult() {
+  inlineDefinitions();
+  Value storage = body.getReturned();
+  hlfir::DeclareOp variable = findDeclaration(storage);
+  getEnd()->setOperands({});
+  if (variable && fir::isAllocatableType(storage.getType()))
+    variable = fixAllocation(
+        {storage, variable.getBase(), variable.getOriginalBase()}, facts);
+  std::optional<RaisedArray> raised = replaceArray(variable);
+  if (!raised || !raised->value->use_empty() ||
+      (raised->isPiecewise && isShortArray(storage.getType())))
+    return false;
+  getEnd()->setOperands(raised->value.getResult());
+  body.result = Body::Result::Expression;
+  body.isPiecewise = raised->isPiecewise;
+  return true;
+}
+
+/// Has one assignment define each allocatable component of the result, which is
+/// the form that spruce-forward-results can fuse.
+bool Preparer::raiseComponents() {
+  inlineDefinitions();
+  hlfir::DeclareOp variable = findDeclaration(body.getReturned());
+  if (!variable)
+    return false;
+  llvm::MapVector<StringAttr, Values> components;
+  for (Operation *user : variable->getUsers()) {
+    auto part = dyn_cast<hlfir::DesignateOp>(user);
+    auto copy = dyn_cast<fir::CopyOp>(user);
+    if (!part && !(copy && copy.getSource().getDefiningOp<fir::AddrOfOp>() &&
+                   copy->getBlock() == variable->getBlock()))
+      return false;
+    if (part && fir::isAllocatableType(part.getType()))
+      components[part.getComponentAttr()].push_back(part);
+  }
+  for (Values &names : llvm::make_second_range(components)) {
+    if (names.size() == 1 && names[0].hasOneUse())
+      continue;
+    hlfir::DeclareOp array = fixAllocation(names, facts);
+    std::optional<RaisedArray> raised = replaceArray(array);
+    if (!raised || raised->value->isBeforeInBlock(variable))
+      return false;
+    CodeBuilder builder(raised->value->getNextNode());
+    Value name = builder.clone(*names[0].getDefiningOp())->getResult(0);
+    builder.make<hlfir::AssignOp>(raised->value, name, /*realloc=*/true);
+    if (array.getShape().getDefiningOp<fir::ShapeShiftOp>())
+      setBounds(builder, name, array.getShape());
+    CodeBuilder(getEnd()).make<hlfir::DestroyOp>(raised->value);
+  }
+  return true;
+}
+
+/// Variables become temporaries, whose storage ends with their block.
+void Preparer::placeStorage() {
+  bool movesStack = false;
+  for (auto local : collect<fir::AllocaOp>(body.code)) {
+    CodeBuilder builder(local);
+    // Otherwise LLVM would carry its last value from trip to trip.
+    if (fir::isa_trivial(local.getInType())) {
+      CodeBuilder after(local->getNextNode());
+      after.store(after.make<fir::UndefOp>(local.getInType()), local);
+    }
+    if (!local.removeUniqNameAttr()) {
+      movesStack |= local.isDynamic();
+      continue;
+    }
+    local.setBindcName(flang::getTemporaryName());
+    if (llvm::is_contained(getEnd()->getOperands(), local.getResult()) ||
+        !canUseEmbeddedRoutines(local) ||
+        (!local.isDynamic() &&
+         estimateSize(local.getInType(), builder.getKindMap()) <=
+             tuning::maxRecursiveBytes))
+      continue;
+    Value block = builder.make<fir::AllocMemOp>(
+        local.getInType(), /*uniq_name=*/"", flang::getTemporaryName(),
+        local.getTypeparams(), local.getShape());
+    local.replaceAllUsesWith(builder.convert(local.getType(), block));
+    CodeBuilder(local->getBlock()->getTerminator()).make<fir::FreeMemOp>(block);
+    local.erase();
+  }
+  if (!movesStack && canUseEmbeddedRoutines(body.code))
+    for (Operation *op : llvm::reverse(
+             collect<LLVM::StackSaveOp, LLVM::StackRestoreOp>(body.code)))
+      op->erase();
+  for (auto variable : collect<hlfir::DeclareOp>(body.code))
+    if (flang::isMangled(variable.getUniqName()) &&
+        !getGlobalName(variable.getMemref()) && !isHostVariable(variable))
+      makeNameless(variable);
+}
+
+void Preparer::describe() {
+  auto isLong = [](Type type) {
+    return getArrayType(type) && !isShortArray(type);
+  };
+  body.code.walk([&](Operation *op) {
+    ++body.size;
+    auto assign = dyn_cast<hlfir::AssignOp>(op);
+    body.hasArrayStatements |=
+        isa<SweepOp>(op) || (assign && (assign.isAllocatableAssignment() ||
+                                        Entity(assign.getLhs()).isArray()));
+    body.hasDoLoops |= isa<LoopLikeOpInterface>(op) &&
+                       !op->getParentOfType<hlfir::ElementalOp>();
+    body.hasLoops |= isa<LoopLikeOpInterface, SweepOp>(op) ||
+                     (isa<hlfir::AssignOp, hlfir::ElementalOp, IntrinsicOp,
+                          hlfir::EvaluateInMemoryOp>(op) &&
+                      (llvm::any_of(op->getOperandTypes(), isLong) ||
+                       llvm::any_of(op->getResultTypes(), isLong)));
+    body.hasLocalArrays |= isa<fir::AllocaOp, fir::AllocMemOp>(op) &&
+                           getArrayType(op->getResult(0).getType());
+  });
+  MemoryAnalysis analysis(facts);
+  body.isOpaque = llvm::any_of(
+      analysis.getAccesses(body.code.getBody()), [](const Access &access) {
+        return access.isWrite && (access.root.kind == Root::Kind::Unknown ||
+                                  access.root.kind == Root::Kind::AnyGlobal);
+      });
+  body.cleanup = getEnd();
+  if (body.result != Body::Result::Expression)
+    return;
+  Operation *first = body.getReturned().getDefiningOp()->getNextNode();
+  if (llvm::all_of(
+          llvm::make_range(first->getIterator(), getEnd()->getIterator()),
+          [&](Operation &op) {
+            return !isa<CheckOp>(op) && !isa<fir::CallOp>(op) &&
+                   !holds<CheckOp, fir::CallOp>(&op) &&
+                   llvm::all_of(analysis.getAccesses(&op),
+                                [](const Access &access) {
+                                  return bool(access.root.allocation);
+                                });
+          }))
+    body.cleanup = first;
+}
+
+std::optional<Body> Preparer::run(func::FuncOp procedure, func::FuncOp source,
+                                  ArrayRef<std::optional<bool>> presence) {
+  CodeBuilder builder(procedure);
+  body.code = cast<func::FuncOp>(builder.insert(source.cloneWithoutRegions()));
+  body.keepsFrame = bodies.keepsFrames;
+  body.code.setName((procedure.getName() + ".inlined").str());
+  builder.setInsertionPointToEnd(body.code.addEntryBlock());
+  builder.setInsertionPoint(builder.make<func::ReturnOp>());
+  IRMapping mapping;
+  mapping.map(source.getArguments(), body.code.getArguments());
+  Values results = Branches::match(source.getBody())->emit(builder, mapping);
+  getEnd()->setOperands(results);
+  for (auto use : collect<fir::UseStmtOp>(body.code))
+    use.erase();
+  for (auto [argument, isPresent] :
+       llvm::zip(body.code.getArguments(), presence))
+    if (isPresent)
+      foldPresence(argument, *isPresent);
+  if (!findResult()) {
+    body.code.erase();
+    return std::nullopt;
+  }
+  simplifyBody(body.code, facts);
+
+  // An element that nothing reads may still raise a flag.
+  if (!isInStrictProcedure(procedure))
+    raiseLocalArrays();
+  if (body.result == Body::Result::Storage) {
+    Type type = fir::unwrapRefType(body.getReturned().getType());
+    if (getArrayType(type))
+      attempt([&] { return raiseResult(); });
+    else if (isa<fir::RecordType>(type) && ownsStorage(type))
+      attempt([&] { return raiseComponents(); });
+    // The lower bounds of a function's value are one.
+    if (body.result == Body::Result::Storage && fir::isAllocatableType(type) &&
+        getArrayType(type)) {
+      builder.moveTo(getEnd());
+      Value shift = builder.genShift(
+          builder.loc, getOrigins(builder, {}, fir::getBoxRank(type)));
+      Value box = builder.load(body.getReturned());
+      builder.store(builder.make<fir::ReboxOp>(type, box, shift, Value()),
+                    body.getReturned());
+    }
+  }
+  for (auto assign : collect<hlfir::AssignOp>(body.code))
+    unrollIfShort(assign, facts);
+  placeStorage();
+  describe();
+  return body;
+}
+
+/// Whether an optional dummy is present, if `argument` shows it.
+static std::optional<bool> getPresence(Value argument) {
+  while (isa_and_nonnull<fir::ConvertOp, fir::EmboxOp, fir::EmboxCharOp>(
+      argument.getDefiningOp()))
+    argument = argument.getDefiningOp()->getOperand(0);
+  if (argument.getDefiningOp<fir::AbsentOp>())
+    return false;
+  if (auto variable = argument.getDefiningOp<fir::FortranVariableOpInterface>();
+      variable && !variable.isOptional())
+    return true;
+  return std::nullopt;
+}
+
+StringRef Bodies::findObstacle(func::FuncOp procedure) {
+  auto [known, isNew] = obstacles.try_emplace(procedure);
+  if (isNew)
+    known->second = findObstacleToInlining(procedure);
+  if (known->second.empty() && facts.getSummary(procedure).isRecursive)
+    return "it may call itself";
+  return known->second;
+}
+
+StringRef Bodies::findObstacle(fir::CallOp call) {
+  func::FuncOp callee = facts.getCallee(call);
+  if (!callee)
+    return "it is not known until run time";
+  if (StringRef obstacle = findObstacle(callee); !obstacle.empty())
+    return obstacle;
+  if (call.getInlineAttr() == fir::FortranInlineEnum::no_inline)
+    return "a directive forbids that";
+  if (!llvm::equal(callee.getArgumentTypes(), call.getOperandTypes()) ||
+      !llvm::equal(callee.getResultTypes(), call.getResultTypes()))
+    return "the call does not match its interface";
+  if (isInStrictProcedure(callee) != isInStrictProcedure(call))
+    return "only one of it and its caller has strict arithmetic";
+  return {};
+}
+
+const Body *Bodies::get(fir::CallOp call) {
+  if (!findObstacle(call).empty())
+    return nullptr;
+  func::FuncOp callee = facts.getCallee(call);
+  Presence presence(call.getNumOperands());
+  for (auto [number, argument] : llvm::enumerate(call.getArgs()))
+    if (callee.getArgAttr(number, fir::getOptionalAttrName()))
+      presence[number] = getPresence(argument);
+  auto [entry, isNew] = bodies.try_emplace({callee, presence});
+  if (isNew)
+    entry->second =
+        Preparer(*this, facts)
+            .run(callee, kept.contains(callee) ? *kept[callee] : callee,
+                 presence);
+  return entry->second ? &*entry->second : nullptr;
+}
+
+void Bodies::keep(func::FuncOp procedure) {
+  if (!kept.contains(procedure) && findObstacle(procedure).empty())
+    kept[procedure] = procedure.clone();
+}
+
+Bodies::~Bodies() {
+  for (std::optional<Body> &body : llvm::make_second_range(bodies))
+    if (body)
+      body->code.erase();
+}
