@@ -139,6 +139,20 @@ static bool isPureFunctionBinding(Operation *op) {
          llvm::none_of(op->getResultTypes(), llvm::IsaPred<fir::BoxCharType>);
 }
 
+/// The scalars between which `variable` picks, as MERGE does; or else itself.
+static SmallVector<Value, 2> getChoices(Value variable) {
+  auto declare = variable.getDefiningOp<hlfir::DeclareOp>();
+  auto select =
+      declare ? declare.getMemref().getDefiningOp<arith::SelectOp>() : nullptr;
+  if (!select || hlfir::Entity(variable).isArray() ||
+      !llvm::all_of(select->getOperands().drop_front(), [](Value choice) {
+        return isa_and_nonnull<hlfir::DesignateOp, hlfir::DeclareOp,
+                               hlfir::AssociateOp>(choice.getDefiningOp());
+      }))
+    return {variable};
+  return {select.getTrueValue(), select.getFalseValue()};
+}
+
 void MemoryAnalysis::addAccesses(Operation *op, SmallVectorImpl<Access> &list) {
   auto add = [&](Value address, bool isWrite) -> Access & {
     Access &access = list.emplace_back(getAccess(address));
@@ -147,10 +161,16 @@ void MemoryAnalysis::addAccesses(Operation *op, SmallVectorImpl<Access> &list) {
     return access;
   };
   auto readOperands = [&] {
-    for (Value operand : op->getOperands())
+    for (Value operand : op->getOperands()) {
       if (isAddress(operand.getType()) ||
           isa<hlfir::ExprType>(operand.getType()))
-        add(operand, false);
+        for (Value choice : getChoices(operand))
+          add(choice, false);
+      // A function's result is read in the storage that it is lent from.
+      if (auto lent = operand.getDefiningOp<hlfir::AsExprOp>();
+          lent && lent.isMove() && matchPattern(lent.getMustFree(), m_Zero()))
+        add(lent.getVar(), false);
+    }
   };
 
   auto assignTo = [&](Value variable) {

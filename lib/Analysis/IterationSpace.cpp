@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Analysis/IterationSpace.h"
+#include "spruce/Analysis/OwnedParts.h"
 #include "spruce/Analysis/Values.h"
 #include "spruce/Analysis/Walks.h"
 #include "spruce/Tuning/Tuning.h"
@@ -104,28 +105,76 @@ Access IterationSpace::describe(Access access) {
   return access;
 }
 
-SmallVector<Access, 0> IterationSpace::getSharedAccesses() {
+bool IterationSpace::isUniform(Operation *op) {
+  auto nest = dyn_cast<NestOp>(op);
+  if (!nest && !isa<fir::IfOp>(op))
+    return false;
+  return llvm::all_of(
+      op->getOperands().drop_back(nest ? nest.getInits().size() : 0),
+      [&](Value operand) { return variation.get(operand).isInvariant(); });
+}
+
+SmallVector<Access, 0>
+IterationSpace::getSharedAccesses(SmallVectorImpl<Access> *privates) {
   SmallVector<Access, 0> accesses = analysis.getAccesses(loop);
-  for (Access &access : accesses)
+  llvm::MapVector<Value, SmallVector<Operation *, 2>> definitions;
+  for (Access &access : accesses) {
     access = describe(access);
-  Block &body = loop->getRegion(0).front();
-  for (Operation &definition : body) {
-    Value scalar = getAssignedScalar(&definition);
-    if (!scalar || isDefinedIn(scalar, loop))
+    Value scalar = getAssignedScalar(access.op);
+    if (!scalar || !access.isWrite || isDefinedIn(scalar, loop))
       continue;
+    Operation *holder = access.op->getParentOp();
+    while (holder != loop && isUniform(holder))
+      holder = holder->getParentOp();
+    if (holder == loop)
+      definitions[scalar].push_back(access.op);
+  }
+
+  for (auto &entry : definitions) {
+    Value scalar = entry.first;
+    auto isDefinedFirst = [&](const Access &access) {
+      return access.address == scalar &&
+             isa<fir::LoadOp, fir::StoreOp, hlfir::AssignOp>(access.op) &&
+             llvm::any_of(entry.second, [&](Operation *definition) {
+               Operation *user =
+                   definition->getBlock()->findAncestorOpInBlock(*access.op);
+               return user && !user->isBeforeInBlock(definition);
+             });
+    };
     Access own = describe(analysis.getAccess(scalar));
-    if (llvm::all_of(accesses, [&](const Access &other) {
-          Operation *statement = body.findAncestorOpInBlock(*other.op);
-          return !mayOverlap(own, other) ||
-                 (other.address == scalar &&
-                  !statement->isBeforeInBlock(&definition));
+    if (!llvm::all_of(accesses, [&](const Access &other) {
+          return !mayOverlap(own, other) || isDefinedFirst(other);
         }))
-      llvm::erase_if(accesses, [&](const Access &other) {
-        return other.address == scalar &&
-               isa<fir::LoadOp, fir::StoreOp, hlfir::AssignOp>(other.op);
-      });
+      continue;
+    if (privates)
+      llvm::copy_if(accesses, std::back_inserter(*privates), isDefinedFirst);
+    llvm::erase_if(accesses, isDefinedFirst);
   }
   return accesses;
+}
+
+/// The variable that `access` stays within, if its place in memory can be asked
+/// for ahead of the loop.
+Value IterationSpace::findWhole(const Access &access) {
+  Value variable = access.address;
+  if (!variable || access.root.isOptional || access.root.isVolatile ||
+      !isa<fir::LoadOp, fir::StoreOp, fir::CopyOp, hlfir::AssignOp>(
+          access.op) ||
+      ownsStorage(hlfir::getFortranElementType(variable.getType())))
+    return nullptr;
+  while (!variation.get(variable).canHoist()) {
+    Operation *part = variable.getDefiningOp();
+    if (!isa_and_nonnull<hlfir::DesignateOp, fir::BoxAddrOp>(part))
+      return nullptr;
+    variable = part->getOperand(0);
+  }
+  if (!hlfir::isFortranVariableType(variable.getType()) ||
+      Entity(variable).isMutableBox() || isAssumedSize(variable) ||
+      (fir::isa_ref_type(variable.getType()) &&
+       fir::hasDynamicSize(fir::unwrapRefType(variable.getType())) &&
+       !variable.getDefiningOp<fir::FortranVariableOpInterface>()))
+    return nullptr;
+  return variation.getRepresentative(variable);
 }
 
 Dependence IterationSpace::getDependence(const Access &first,
@@ -140,14 +189,24 @@ Dependence IterationSpace::getDependence(const Access &first,
 }
 
 std::optional<DependenceGraph>
-IterationSpace::getGraph(ArrayRef<Access> accesses) const {
+IterationSpace::getGraph(ArrayRef<Access> accesses, Pairs *apart) {
   size_t writes = llvm::count_if(accesses, std::mem_fn(&Access::isWrite));
   if (writes * accesses.size() > tuning::maxAccessPairs)
     return std::nullopt;
+  auto leaveToTest = [&](const Access &a, const Access &b) {
+    if (!apart || !a.root.view || !b.root.view || a.root.view == b.root.view ||
+        !mayOverlap(a, b))
+      return false;
+    Value first = findWhole(a), second = findWhole(b);
+    if (first && second && !apart->contains({second, first}))
+      apart->insert({first, second});
+    return first && second;
+  };
   DependenceGraph graph;
   for (const Access &write : accesses)
     for (const Access &other : accesses)
-      if (write.isWrite && (!other.isWrite || &write <= &other))
+      if (write.isWrite && (!other.isWrite || &write <= &other) &&
+          !leaveToTest(write, other))
         graph.addInSourceOrder(getDependence(write, other));
   return graph;
 }

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "flang/Optimizer/Builder/HLFIRTools.h"
+#include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Analysis/Values.h"
 #include "spruce/Analysis/Walks.h"
 #include "spruce/Flang/Conventions/Names.h"
@@ -34,6 +35,23 @@ bool spruce::isContiguous(Value variable) {
   return !isa<fir::BaseBoxType>(variable.getType()) ||
          fir::isAllocatableType(variable.getType()) ||
          hlfir::isSimplyContiguous(variable);
+}
+
+bool spruce::isRow(Value variable) {
+  auto section = variable.getDefiningOp<hlfir::DesignateOp>();
+  if (!section || !llvm::is_contained(section.getIsTriplet(), true))
+    return false;
+  return !section.getIsTriplet().front() ||
+         fir::getIntIfConstant(section.getIndices()[2]).value_or(1) != 1;
+}
+
+bool spruce::isAssumedSize(Value variable) {
+  auto declare = variable.getDefiningOp<hlfir::DeclareOp>();
+  return declare &&
+         llvm::any_of(getShapeExtents(declare.getShape()), [](Value extent) {
+           return extent.getDefiningOp<fir::AssumedSizeExtentOp>() ||
+                  fir::getIntIfConstant(extent) == -1;
+         });
 }
 
 bool spruce::isPromotable(Value address) {

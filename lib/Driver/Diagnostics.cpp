@@ -7,6 +7,7 @@
 #include "spruce/Driver/Diagnostics.h"
 #include "mlir/IR/Diagnostics.h"
 #include "spruce/Driver/Options/Options.h"
+#include "spruce/Support/Remarks.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -19,15 +20,19 @@ void spruce::printOwnDiagnostics(MLIRContext &context, const Options &options) {
   context.getDiagEngine().registerHandler([&options](Diagnostic &diagnostic) {
     std::string message = diagnostic.str();
     auto [text, option] = StringRef(message).rsplit(" [-");
-    bool isRemark = option.consume_front("Rpass=");
+    bool isMissed = option.consume_front("Rpass-missed=");
+    bool isRemark = isMissed || option.consume_front("Rpass=");
     if (!option.consume_back("]") || (!isRemark && !option.starts_with("W")))
       return failure();
+    if (isRemark && isImported(diagnostic.getLocation()))
+      return success();
 
     auto place = diagnostic.getLocation()->findInstanceOf<FileLineColLoc>();
     if (isRemark && place && options.recordsRemarks)
       recorded.push_back({option.str(), text.str(), place.getFilename().str(),
-                          place.getLine(), place.getColumn()});
-    if (isRemark && !options.showsRemarks(option))
+                          place.getLine(), place.getColumn(), isMissed});
+    if (isRemark && !options.showsRemarks(option) &&
+        !(isMissed && options.showsMissed(option)))
       return success();
 
     if (place)

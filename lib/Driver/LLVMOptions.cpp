@@ -155,7 +155,8 @@ void spruce::recordRemarks(Module &module) {
     if (!record->matchesFilter(own.pass))
       continue;
     remarks::Remark remark;
-    remark.RemarkType = remarks::Type::Passed;
+    remark.RemarkType =
+        own.isMissed ? remarks::Type::Missed : remarks::Type::Passed;
     remark.PassName = own.pass;
     remark.RemarkName = "Decision";
     remark.Loc = {own.file, own.line, own.column};

@@ -89,9 +89,18 @@ void spruce::tellDecision(IntrinsicOp op, const Twine &text) {
   tellDecision(op.getLoc(), op.getFunction().upper() + " " + text);
 }
 
-bool spruce::isViewable(Value operand, const Expansion &expansion) {
-  return expansion.facts.isPlainAssignment(operand.getType(),
-                                           operand.getType());
+Value spruce::decline(IntrinsicOp op, const Twine &reason) {
+  tellMissed(op.getLoc(),
+             op.getFunction().upper() + " is left to the runtime, " + reason);
+  return nullptr;
+}
+
+bool spruce::isViewable(IntrinsicOp op, const Expansion &expansion) {
+  Type type = op.getOperand(0).getType();
+  if (expansion.facts.isPlainAssignment(type, type))
+    return true;
+  decline(op, "since its type is not plain data");
+  return false;
 }
 
 Value spruce::makeView(CodeBuilder &builder, IntrinsicOp op, ValueRange extents,

@@ -106,20 +106,81 @@ Values Reducer::takeIn(ValueRange state, ValueRange at, Value position) {
                     [&] { return step(state, elements.value(at), position); });
 }
 
-Values Reducer::foldFrom(Value first, ValueRange state) {
-  return builder.foldNest(withoutIndex(elements.extents, 0), state,
-                          [&](ValueRange column, ValueRange before) {
-                            return builder.fold(
-                                first, elements.extents[0], 1, before,
-                                [&](Value i, ValueRange current) {
-                                  Values at = withIndex(column, 0, i);
-                                  return takeIn(current, at, getPosition(at));
-                                });
-                          });
+class Reducer::Joint {
+public:
+  Joint(ArrayRef<Reducer *> members, bool inLanes)
+      : members(members), builder(members.front()->builder),
+        extents(members.front()->elements.extents) {
+    for (Reducer *member : members) {
+      Values own = inLanes ? member->startLane() : member->start();
+      sizes.push_back(own.size());
+      initial.append(own);
+    }
+  }
+
+  /// Calls `visit` on each member and its part of `state`, and on the place
+  /// where that part starts. Joins the results.
+  Values map(ValueRange state,
+             function_ref<Values(Reducer &, ValueRange, size_t)> visit) const {
+    Values joined;
+    size_t place = 0;
+    for (auto [member, size] : llvm::zip(members, sizes)) {
+      joined.append(visit(*member, state.slice(place, size), place));
+      place += size;
+    }
+    return joined;
+  }
+
+  /// Takes in the elements from index `first` on, in each column.
+  Values foldFrom(Value first, ValueRange state) const;
+  /// Gives the lanes the elements of each column in turn, in blocks, and then
+  /// combines them in halves. Columns that are too short change nothing.
+  Values foldLanes() const;
+
+  Values initial;
+
+private:
+  ArrayRef<Reducer *> members;
+  CodeBuilder &builder;
+  Values extents;
+  SmallVector<size_t> sizes;
+};
+
+Values Reducer::Joint::foldFrom(Value first, ValueRange state) const {
+  auto takeColumn = [&](ValueRange column, ValueRange before) {
+    return builder.fold(
+        first, extents[0], 1, before, [&](Value i, ValueRange now) {
+          Values at = withIndex(column, 0, i);
+          return map(now, [&](Reducer &member, ValueRange own, size_t) {
+            return member.takeIn(own, at, member.getPosition(at));
+          });
+        });
+  };
+  return builder.foldNest(withoutIndex(extents, 0), state, takeColumn);
+}
+
+Values Reducer::reduceTogether(ArrayRef<Reducer *> reducers) {
+  bool inLanes = reducers.front()->getMethod() == Method::InLanes;
+  Joint joint(reducers, inLanes);
+  Values state = inLanes ? joint.foldLanes()
+                         : joint.foldFrom(reducers.front()->builder.index(1),
+                                          joint.initial);
+  return joint.map(state, [&](Reducer &member, ValueRange own, size_t) {
+    return Values{inLanes ? member.finishLanes(own) : member.finish(own)};
+  });
 }
 
 Value Reducer::reduceInOrder() {
-  return finish(foldFrom(builder.index(1), start()));
+  Reducer *self = this;
+  Joint alone(self, /*inLanes=*/false);
+  return finish(alone.foldFrom(builder.index(1), alone.initial));
+}
+
+Value Reducer::finishLanes(ValueRange state) {
+  Reducer *self = this;
+  Value inBlocks = builder.both(elements.extents[0], builder.index(-laneCount));
+  return finish(
+      Joint(self, /*inLanes=*/false).foldFrom(builder.add(inBlocks, 1), state));
 }
 
 Value Reducer::orElseInOrder(Value isConclusive, Value result) {
@@ -162,9 +223,7 @@ Value Reducer::search(int64_t stride) {
   return finish(along(at.size() - 1));
 }
 
-Values Reducer::foldLanes(Value limit, ValueRange start,
-                          CodeBuilder::NestStep update,
-                          CodeBuilder::NestStep combine) {
+Values Reducer::Joint::foldLanes() const {
   MLIRContext *context = builder.getContext();
   auto asOneVector = LLVM::LoopAnnotationAttr::get(
       context, {},
@@ -176,35 +235,55 @@ Values Reducer::foldLanes(Value limit, ValueRange start,
                                 {}, {}, {}, {}, {}, {}),
       {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {});
   Value one = builder.index(1), count = builder.index(laneCount),
-        length = elements.extents[0];
+        length = extents[0];
+  size_t repeating = llvm::count_if(members, std::mem_fn(&Reducer::mayRepeat));
+  bool allRepeat = repeating == members.size();
+
   auto inLanes = [&] {
-    States lanes(builder, start.getTypes(), laneCount);
-    builder.forEach(one, count, 1, [&](Value lane) { lanes.set(lane, start); });
+    States lanes(builder, ValueRange(initial).getTypes(), laneCount);
+    builder.forEach(one, count, 1,
+                    [&](Value lane) { lanes.set(lane, initial); });
+    auto takeBlock = [&](ValueRange column, Value before, bool isRepeat) {
+      NestOp block = builder.forEach(one, count, 1, [&](Value lane) {
+        Values at = withIndex(column, 0, builder.add(before, lane));
+        lanes.set(lane, map(lanes.get(lane),
+                            [&](Reducer &member, ValueRange own, size_t) {
+                              if (isRepeat && !member.mayRepeat())
+                                return Values(own);
+                              return member.ifSelected(own, at, [&] {
+                                return member.updateLane(own, at);
+                              });
+                            }));
+      });
+      block.setAnnotationAttr(asOneVector);
+    };
+    // A block that would pass the end of a column is moved back.
     Value lastBlock = builder.subtract(length, count);
-    auto takeColumn = [&](ValueRange column) {
+    Value limit =
+        allRepeat ? length : builder.both(length, builder.index(-laneCount));
+    builder.forEachElement(withoutIndex(extents, 0), [&](ValueRange column) {
       builder.forEach(one, limit, laneCount, [&](Value first) {
         Value before = builder.add(first, -1);
-        if (limit == length)
-          before = builder.min(before, lastBlock);
-        NestOp block = builder.forEach(one, count, 1, [&](Value lane) {
-          Values state = lanes.get(lane);
-          Values at = withIndex(column, 0, builder.add(before, lane));
-          lanes.set(lane,
-                    ifSelected(state, at, [&] { return update(state, at); }));
-        });
-        block.setAnnotationAttr(asOneVector);
+        takeBlock(column, allRepeat ? builder.min(before, lastBlock) : before,
+                  /*isRepeat=*/false);
       });
-    };
-    builder.forEachElement(withoutIndex(elements.extents, 0), takeColumn);
+      if (repeating && !allRepeat)
+        takeBlock(column, lastBlock, /*isRepeat=*/true);
+    });
     for (int64_t half = laneCount / 2; half > 0; half /= 2)
       builder.forEach(one, builder.index(half), 1, [&](Value lane) {
-        Values low = lanes.get(lane);
-        lanes.set(lane, combine(low, lanes.get(builder.add(lane, half))));
+        Values low = lanes.get(lane), high = lanes.get(builder.add(lane, half));
+        lanes.set(lane,
+                  map(low, [&](Reducer &member, ValueRange own, size_t place) {
+                    return member.combineLanes(
+                        own, ArrayRef(high).slice(place, own.size()));
+                  }));
       });
     return lanes.get(one);
   };
-  return builder.choose(builder.atMost(count, length), start.getTypes(),
-                        inLanes, [&] { return Values(start); });
+  return builder.choose(builder.atMost(count, length),
+                        ValueRange(initial).getTypes(), inLanes,
+                        [&] { return initial; });
 }
 
 void Reducer::reduceAlong(unsigned dimension, Entity result, int64_t strip) {
@@ -254,17 +333,9 @@ void Reducer::reduceAlong(unsigned dimension, Entity result, int64_t strip) {
   });
 }
 
-Value Accumulator::reduce() {
+Reducer::Method Accumulator::getMethod() const {
   // LLVM vectorizes the loops on integers by itself.
-  if (!lanes.reassociated || isShort() || !(type.isF32() || type.isF64()))
-    return reduceInOrder();
-  Value inBlocks = builder.make<arith::AndIOp>(elements.extents[0],
-                                               builder.index(-laneCount));
-  Values state = foldLanes(
-      inBlocks, start(),
-      [&](ValueRange sum, ValueRange at) {
-        return step(sum, elements.value(at), {});
-      },
-      [&](ValueRange a, ValueRange b) { return step(a, b[0], {}); });
-  return foldFrom(builder.add(inBlocks, 1), state)[0];
+  return lanes.reassociated && !isShort() && (type.isF32() || type.isF64())
+             ? Method::InLanes
+             : Method::InOrder;
 }

@@ -104,14 +104,14 @@ bool spruce::canReduce(IntrinsicOp op, Value array) {
   bool isSupported = fir::isa_trivial(type) && !type.isUnsignedInteger() &&
                      !type.isF16() && !type.isBF16() && hasShape(array);
   if (!isSupported)
-    tellDecision(op, "is left to the runtime, for its type");
+    decline(op, "for its type");
   return isSupported;
 }
 
 Value spruce::expandReduction(CodeBuilder &builder, IntrinsicOp op,
-                              Values parameters) {
+                              function_ref<Value(Value)> test) {
   Entity array(op.get("array"));
-  if (!canReduce(op, array))
+  if (!test && !canReduce(op, array))
     return nullptr;
 
   // An absent MASK is true, and an absent BACK false.
@@ -121,6 +121,7 @@ Value spruce::expandReduction(CodeBuilder &builder, IntrinsicOp op,
         [&] { return builder.toBoolean(builder.viewOf(operand, at)); },
         [&] { return builder.boolean(ifAbsent); });
   };
+  Values parameters;
   if (Value back = op.get("back"))
     parameters.push_back(getOptional(back, {}, false));
 
@@ -129,9 +130,11 @@ Value spruce::expandReduction(CodeBuilder &builder, IntrinsicOp op,
       array.isValue() && bitEnumContainsAll(builder.getFastMathFlags(),
                                             arith::FastMathFlags::reassoc);
   Elements elements = {builder.extentsOf(array), [&](ValueRange at) -> Value {
-                         Value value =
-                             builder.convert(array.getFortranElementType(),
-                                             builder.viewOf(array, at));
+                         Value value = builder.viewOf(array, at);
+                         if (test)
+                           return test(value);
+                         value = builder.convert(array.getFortranElementType(),
+                                                 value);
                          if (encloses)
                            value = builder.make<fir::NoReassocOp>(value);
                          return value;
@@ -149,8 +152,9 @@ Value spruce::expandReduction(CodeBuilder &builder, IntrinsicOp op,
   Value result = op.get("dim") && array.getRank() > 1
                      ? expander.reduceAlong(op.getType(), op.get("dim"))
                      : expander.reduceAll(op.getType());
-  tellDecision(op, result ? "is a loop, fused with its operands"
-                          : "is left to the runtime, for its DIM");
+  if (!result)
+    return decline(op, "for its DIM");
+  tellDecision(op, "is a loop, fused with its operands");
   return result;
 }
 
@@ -159,7 +163,7 @@ Intrinsic spruce::describeReduction(StringRef name,
   return {name,
           {"array"},
           [](CodeBuilder &builder, IntrinsicOp op, const Expansion &) {
-            return expandReduction(builder, op, {});
+            return expandReduction(builder, op);
           },
           [](CodeBuilder &builder, IntrinsicOp op) -> Values {
             Value array = op.get("array"), dim = op.get("dim");

@@ -5,11 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_SCHEDULENESTS
-#include "spruce/Analysis/IterationSpace.h"
+#include "Orders.h"
 #include "spruce/Loops/Passes.h"
-#include "spruce/Support/Environment.h"
-#include "spruce/Support/Sizes.h"
-#include "spruce/Tuning/CostModel.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -21,9 +18,10 @@ struct NestScheduler {
   void markForVectors();
 
   using Order = SmallVector<unsigned, 3>;
-  SmallVector<double, 3> getCosts(MemoryAnalysis &analysis);
+
   bool isWorthReordering(ArrayRef<double> cost, unsigned innermost);
-  StringRef findObstacle(MemoryAnalysis &analysis, Order &order);
+  StringRef findObstacle(IterationSpace &space, Order &order,
+                         IterationSpace::Pairs &apart);
 
   NestOp nest;
   const ModuleFacts &facts;
@@ -32,63 +30,23 @@ struct NestScheduler {
 };
 } // namespace
 
-/// For each index, what a trip's accesses would cost if it ran innermost. It is
-/// infinite for an index that moves none of them, which belongs outermost.
-SmallVector<double, 3> NestScheduler::getCosts(MemoryAnalysis &analysis) {
-  LoopVariation variation(nest, analysis);
-  fir::KindMapping kinds = fir::getKindMapping(nest);
-  SmallVector<double, 3> totals(nest.getRank(), 0);
-  DenseSet<std::pair<Value, unsigned>> counted;
-  for (const Access &access : analysis.getAccesses(nest)) {
-    if (!access.address ||
-        !counted.insert({access.address, access.isWrite}).second)
-      continue;
-    Type type = hlfir::getFortranElementType(access.address.getType());
-    int64_t bytes = fir::hasDynamicSize(type) ? 1 : estimateSize(type, kinds);
-    for (auto [index, total] : llvm::enumerate(totals)) {
-      // The slowest subscript that the index moves decides the stride.
-      double cost = 0;
-      unsigned faster = 0;
-      for (const PathStep &step : llvm::reverse(access.path))
-        for (const Subscript &subscript : step.subscripts) {
-          if (subscript.position)
-            if (Variation moves = variation.get(*subscript.position);
-                moves.movesWith(index))
-              cost = costs.getAccessCost(bytes, moves.slopes[index], faster);
-          ++faster;
-        }
-      // A line that is stored to is fetched, and then written back.
-      total += access.isWrite ? 2 * cost : cost;
-    }
-  }
-  std::replace(totals.begin(), totals.end(), 0.0, HUGE_VAL);
-  return totals;
-}
-
 /// A DO nest keeps its author's order unless its innermost loop clearly gains.
 bool NestScheduler::isWorthReordering(ArrayRef<double> cost,
                                       unsigned innermost) {
-  auto first = fir::getIntIfConstant(nest.getFirsts().back());
-  auto last = fir::getIntIfConstant(nest.getLasts().back());
-  return !(first && last &&
-           std::abs(*last - *first) < tuning::longestUnrolled) &&
+  return !isUnrolled(nest, nest.getRank() - 1) &&
          !llvm::is_contained(cost, HUGE_VAL) &&
          cost[innermost] * tuning::leastInterchangeGain <= cost.back();
 }
 
 /// Changes `order` to the nearest legal one, or says why there is none.
-StringRef NestScheduler::findObstacle(MemoryAnalysis &analysis, Order &order) {
-  if (nest.getAnnotation())
-    return "a directive applies to its innermost loop";
-  if (isInStrictProcedure(nest) || holds(nest, [&](Operation *op) {
-        auto call = dyn_cast<fir::CallOp>(op);
-        return call ? !facts.isPureCall(call) : isa<CheckOp>(op);
-      }))
-    return "a call, a check or a trap could show the order";
-  IterationSpace space(nest, analysis);
+StringRef NestScheduler::findObstacle(IterationSpace &space, Order &order,
+                                      IterationSpace::Pairs &apart) {
+  if (StringRef obstacle = findObstacleToReordering(nest, facts);
+      !obstacle.empty())
+    return obstacle;
   std::optional<DependenceGraph> graph =
-      space.getGraph(space.getSharedAccesses());
-  if (!graph)
+      space.getGraph(space.getSharedAccesses(), &apart);
+  if (!graph || apart.size() > tuning::maxGuardClauses)
     return "it has too many accesses to compare";
   if (choice == PlanChoice::Flipped)
     return {};
@@ -114,7 +72,9 @@ void NestScheduler::reorder() {
       (!isFree && choice != PlanChoice::Reordered && !isInnermost(nest)))
     return;
   MemoryAnalysis analysis(facts);
-  SmallVector<double, 3> cost = getCosts(analysis);
+  SmallVector<double, 3> cost = getIndexCosts(nest, nest, analysis, costs);
+  // An index that moves no access belongs outermost.
+  std::replace(cost.begin(), cost.end(), 0.0, HUGE_VAL);
   Order order = llvm::to_vector<3>(llvm::seq(nest.getRank()));
   if (choice == PlanChoice::Reordered) {
     std::reverse(order.begin(), order.end());
@@ -126,13 +86,23 @@ void NestScheduler::reorder() {
       return;
   }
 
-  if (StringRef obstacle = isFree ? "" : findObstacle(analysis, order);
+  IterationSpace space(nest, analysis);
+  IterationSpace::Pairs apart;
+  if (StringRef obstacle = isFree ? "" : findObstacle(space, order, apart);
       !obstacle.empty())
-    return tellDecision(nest.getLoc(),
-                        "DO nest is not put in memory order: " + obstacle);
+    return tellMissed(nest.getLoc(),
+                      "DO nest is not put in memory order: " + obstacle);
   if (llvm::is_sorted(order) || (!isFree && choice == PlanChoice::Cheapest &&
                                  !isWorthReordering(cost, order.back())))
     return;
+  if (!apart.empty()) {
+    CodeBuilder builder(nest);
+    auto test = builder.make<fir::IfOp>(emitApart(builder, space, apart),
+                                        /*withElseRegion=*/true);
+    builder.setInsertionPointToStart(&test.getElseRegion().front());
+    markCold(builder.clone(*nest));
+    nest->moveBefore(test.getThenRegion().front().getTerminator());
+  }
   nest.permute(order);
   tellDecision(nest.getLoc(), Twine(isFree ? "DO CONCURRENT" : "DO nest") +
                                   " runs in memory order");
@@ -188,6 +158,13 @@ struct ScheduleNests : spruce::impl::ScheduleNestsBase<ScheduleNests> {
     if (!choice)
       return signalPassFailure();
     llvm::for_each(collect<hlfir::AssignOp>(getOperation()), turnIntoStore);
+    DenseSet<Operation *> replaced;
+    auto innerFirst = collect<NestOp>(getOperation());
+    for (NestOp nest : llvm::reverse(innerFirst))
+      if (!replaced.contains(nest) &&
+          trySinking(nest, getAnalysis<ModuleFacts>(), getAnalysis<CostModel>(),
+                     choice == PlanChoice::Reordered))
+        replaced.insert_range(collect<NestOp>(nest));
     for (auto nest : collect<NestOp>(getOperation())) {
       if (nest.getScheduled() || nest->hasAttr(marks::cold))
         continue;

@@ -28,10 +28,11 @@ static SmallVector<Operation *> findCuts(fir::DoLoopOp loop,
     Variation x = variation.get(op->getOperand(0));
     if (!x.isAvailable || !variation.get(op->getOperand(1)).canHoist())
       return;
-    bool isCut =
-        x.slopes.front() == 1 &&
-        (isa<arith::DivSIOp>(op) ||
-         cast<arith::CmpIOp>(op).getPredicate() == arith::CmpIPredicate::sle);
+    auto test = dyn_cast<arith::CmpIOp>(op);
+    int64_t slope = x.slopes.front().value_or(0);
+    bool isCut = test ? std::abs(slope) == 1 &&
+                            test.getPredicate() == arith::CmpIPredicate::sle
+                      : slope == 1;
     if (isCut)
       cuts.push_back(op);
     if (isCut || x.isInvariant())
@@ -42,15 +43,17 @@ static SmallVector<Operation *> findCuts(fir::DoLoopOp loop,
 
 /// For how many indices after the start of a run `cut` keeps its result.
 static Value countRemaining(CodeBuilder &builder, TripPreview &atStart,
-                            Operation *cut) {
+                            Operation *cut, bool rises) {
   Value result = atStart.get(cut->getResult(0));
   Value x = atStart.get(cut->getOperand(0));
   Value bound = atStart.get(cut->getOperand(1));
   if (isa<arith::DivSIOp>(cut))
     return builder.subtract(builder.multiply(builder.add(result, 1), bound),
                             builder.add(x, 1));
-  return builder.select(result, builder.subtract(bound, x),
-                        builder.index(INT64_MAX));
+  Value forever = builder.index(INT64_MAX);
+  return rises ? builder.select(result, builder.subtract(bound, x), forever)
+               : builder.select(result, forever,
+                                builder.subtract(x, builder.add(bound, 1)));
 }
 
 static void split(fir::DoLoopOp loop, const ModuleFacts &facts) {
@@ -68,8 +71,11 @@ static void split(fir::DoLoopOp loop, const ModuleFacts &facts) {
     Value start = current[1], remaining = builder.subtract(last, start);
     TripPreview atStart(builder, variation);
     atStart.setIndex(loop.getInductionVar(), start);
-    for (Operation *cut : cuts)
-      remaining = builder.min(remaining, countRemaining(builder, atStart, cut));
+    for (Operation *cut : cuts) {
+      bool rises = variation.get(cut->getOperand(0)).slopes.front() == 1;
+      remaining =
+          builder.min(remaining, countRemaining(builder, atStart, cut, rises));
+    }
     for (Operation *cut : cuts)
       cut->replaceAllUsesWith(ValueRange(atStart.get(cut->getResult(0))));
     Value end = builder.add(start, remaining);

@@ -8,6 +8,7 @@
 #include "spruce/Analysis/LoopVariation.h"
 #include "spruce/Loops/Passes.h"
 #include "spruce/Support/CodeBuilder.h"
+#include "spruce/Support/Sizes.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -15,7 +16,7 @@ using namespace spruce;
 static bool hasPlainDescriptor(fir::ArrayCoorOp element) {
   auto box = dyn_cast<fir::BoxType>(element.getMemref().getType());
   return box && !element.getSlice() && !fir::isa_volatile_type(box) &&
-         fir::isa_trivial(fir::unwrapRefType(element.getType()));
+         !fir::hasDynamicSize(fir::unwrapRefType(element.getType()));
 }
 
 /// The descriptors along whose first dimension `loop` steps.
@@ -62,8 +63,9 @@ static Unpacked unpack(CodeBuilder &builder, Value box, Value &hasUnitStride) {
             read.push_back(dimension.getExtent());
           read.push_back(dimension.getByteStride());
         }
-        read[0] =
-            builder.equal(read[3], builder.make<fir::BoxEleSizeOp>(index, box));
+        read[0] = builder.equal(read[3],
+                                builder.toIndex(emitElementSize(
+                                    builder, array.getFortranElementType())));
         return read;
       },
       [&] {

@@ -369,14 +369,55 @@ hlfir::ElementalOp CodeBuilder::makeList(Type exprType, ValueRange values) {
 
 Value CodeBuilder::makeInMemory(Type exprType, ValueRange extents,
                                 StringRef reason,
-                                function_ref<void(Entity)> fill) {
-  auto result = make<hlfir::EvaluateInMemoryOp>(exprType, shapeOf(extents));
+                                function_ref<void(Entity)> fill, Value length) {
+  auto result = make<hlfir::EvaluateInMemoryOp>(exprType, shapeOf(extents),
+                                                listIfAny(length));
   setReason(result, reason);
   setInsertionPointToStart(&result.getBody().front());
   fill(declareArray(result.getMemory(), hlfir::getFortranElementType(exprType),
-                    extents, nullptr));
+                    extents, length));
   setInsertionPointAfter(result);
   return result;
+}
+
+Value CodeBuilder::makeScalar(Type type, Value length,
+                              function_ref<void(Entity)> define) {
+  Entity slot = makeTemporary(type, {}, length, "");
+  define(slot);
+  if (!fir::isa_trivial(type))
+    return make<hlfir::AsExprOp>(slot, /*must_free=*/boolean(true));
+  Value value = valueOf(slot);
+  release(slot);
+  return value;
+}
+
+Value CodeBuilder::chooseElement(Value condition, Type type, Value length,
+                                 function_ref<Value()> then,
+                                 function_ref<Value()> otherwise) {
+  if (fir::isa_trivial(type))
+    return chooseOne(
+        condition, type, [&] { return convert(type, valueOf(then())); },
+        [&] { return convert(type, valueOf(otherwise())); });
+  // A choice between addresses would hide which variables are read.
+  return makeScalar(type, length, [&](Entity slot) {
+    auto take = [&](Value value) {
+      assign(value, slot);
+      // One choice may be made within another.
+      if (value.getDefiningOp<hlfir::AsExprOp>() &&
+          value.getParentBlock() == getBlock())
+        make<hlfir::DestroyOp>(value);
+    };
+    when(condition, [&] { take(then()); }, [&] { take(otherwise()); });
+  });
+}
+
+void CodeBuilder::destroyWith(Value expression, Value consumer) {
+  InsertionGuard guard(*this);
+  for (Operation *user : consumer.getUsers())
+    if (isa<hlfir::DestroyOp>(user) &&
+        user->getBlock() == expression.getParentBlock())
+      setInsertionPointAfter(user);
+  make<hlfir::DestroyOp>(expression);
 }
 
 void CodeBuilder::fill(Region &region, size_t rank, ElementFunction element) {

@@ -33,7 +33,10 @@ static void replaceElement(hlfir::ApplyOp apply, Value element, bool isOwned) {
   } else if (!isOnlyYielded) {
     // Users have their types, which say whether the length is a constant.
     Type type = hlfir::getFortranElementType(apply.getType());
-    if (Entity(element).isVariable() || element.getType() != apply.getType()) {
+    bool takeAnyLength = llvm::all_of(
+        apply->getUsers(), llvm::IsaPred<hlfir::ConcatOp, hlfir::CmpCharOp>);
+    if (Entity(element).isVariable() ||
+        (element.getType() != apply.getType() && !takeAnyLength)) {
       Value original = element;
       builder.withVariables(original, [&](ValueRange variables) {
         Value length = builder.lengthOf(variables[0]);

@@ -10,7 +10,7 @@ using namespace mlir;
 using namespace spruce;
 
 /// The distance between the first two elements of an array at address zero.
-static Value emitElementSize(CodeBuilder &builder, Type element) {
+Value spruce::emitElementSize(CodeBuilder &builder, Type element) {
   Value array = builder.make<fir::ZeroOp>(
       builder.getRefType(builder.getVarLenSeqTy(element)));
   Value second = builder.make<fir::CoordinateOp>(builder.getRefType(element),

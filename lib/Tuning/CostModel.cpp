@@ -53,6 +53,10 @@ int64_t CostModel::getStripLength() const {
   return getProcessor().cacheBytes / 4 / sizeof(double);
 }
 
+int64_t CostModel::getCrossingLength() const {
+  return getProcessor().cacheBytes / 4 / getProcessor().lineBytes;
+}
+
 double CostModel::getAccessCost(int64_t bytes, std::optional<int64_t> stride,
                                 unsigned dimensions) const {
   const Processor &target = getProcessor();

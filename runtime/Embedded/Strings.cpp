@@ -104,6 +104,19 @@ void __spruce_adjustl(const unsigned char *text, Word length,
   __builtin_memset(result + length - blanks, ' ', blanks);
 }
 
+void __spruce_adjustr(const unsigned char *text, Word length,
+                      unsigned char *result) {
+  Word kept = __spruce_len_trim(text, length);
+  // Calls would cost more than the copying of a few characters.
+  if (length <= 16) {
+    for (Word i = 0, from = kept - length; i < length; ++i, ++from)
+      result[i] = from < 0 ? ' ' : text[from];
+    return;
+  }
+  __builtin_memset(result, ' ', length - kept);
+  __builtin_memcpy(result + length - kept, text, kept);
+}
+
 void __spruce_repeat(const unsigned char *text, Word length, Word copies,
                      unsigned char *result) {
   if (length == 1)

@@ -22,17 +22,28 @@ public:
 
   /// The same access, with each subscript in terms of the iterations' numbers.
   Access describe(Access access);
-  /// A nest's accesses, so described, but for those to its private scalars.
-  /// Each iteration defines such a scalar first, whatever its conditions.
-  llvm::SmallVector<Access, 0> getSharedAccesses();
+  LoopVariation &getVariation() { return variation; }
+
+  /// Whether `op` is a branch or a nest that goes one way in all iterations.
+  bool isUniform(mlir::Operation *op);
+
+  /// A nest's accesses, so described, but for those to its private scalars,
+  /// which go to `privates`. Each access to such a scalar follows, or is, a
+  /// definition that every iteration makes alike.
+  llvm::SmallVector<Access, 0>
+  getSharedAccesses(llvm::SmallVectorImpl<Access> *privates = nullptr);
   /// Between two accesses that `describe` has given.
   Dependence getDependence(const Access &first, const Access &second) const;
   /// Among such accesses, for iterations that run in order. There is none if
-  /// the accesses are too many to compare.
-  std::optional<DependenceGraph>
-  getGraph(llvm::ArrayRef<Access> accesses) const;
+  /// the accesses are too many to compare. With `apart`, variables that only
+  /// may overlap are listed there, for a test ahead of the loop, and give no
+  /// edge.
+  using Pairs = llvm::SetVector<std::pair<mlir::Value, mlir::Value>>;
+  std::optional<DependenceGraph> getGraph(llvm::ArrayRef<Access> accesses,
+                                          Pairs *apart = nullptr);
 
 private:
+  mlir::Value findWhole(const Access &access);
   LinearForm describe(const LinearForm &form);
   LinearForm describe(const Symbol &symbol);
 

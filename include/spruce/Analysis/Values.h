@@ -34,6 +34,11 @@ std::string getVariableName(mlir::Value entity);
 /// Whether `variable` is certain to be contiguous.
 bool isContiguous(mlir::Value variable);
 
+/// Whether `variable` is a section that plainly steps over elements.
+bool isRow(mlir::Value variable);
+
+bool isAssumedSize(mlir::Value variable);
+
 /// Whether the storage at `address` is only ever loaded and stored, so that a
 /// local variable can live in a register.
 bool isPromotable(mlir::Value address);

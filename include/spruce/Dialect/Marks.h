@@ -26,9 +26,14 @@ constexpr llvm::StringLiteral statement = "spruce.statement";
 /// On a comparison or division of a loop index: its result changes so seldom
 /// that the loop is best cut where it does.
 constexpr llvm::StringLiteral split = "spruce.split";
+/// On a fir.if: its condition holds if the arrays that it reaches under
+/// different names are disjoint.
+constexpr llvm::StringLiteral holdsIfApart = "spruce.holds_if_apart";
 /// On a loop or a nest: it seldom runs, and deserves no second version.
 constexpr llvm::StringLiteral cold = "spruce.cold";
 
+/// On an hlfir.associate or an hlfir.copy_in: it served a call that is inlined.
+constexpr llvm::StringLiteral inlined = "spruce.inlined";
 /// On a call to an embedded routine: it writes through its last argument alone.
 constexpr llvm::StringLiteral writesLast = "spruce.writes_last";
 /// On a call to the runtime: it runs only where Spruce's own code declines.
@@ -39,6 +44,8 @@ constexpr llvm::StringLiteral declaredRecursive = "spruce.declared_recursive";
 /// On a procedure: its summary's `isRecursive`, for passes that run once
 /// bindings are lowered.
 constexpr llvm::StringLiteral recursive = "spruce.recursive";
+/// On a procedure of another file: the summary that its module saved.
+constexpr llvm::StringLiteral summary = "spruce.summary";
 /// On a pure subroutine: for each argument, whether it is INTENT(IN).
 constexpr llvm::StringLiteral readsOnly = "spruce.reads_only";
 

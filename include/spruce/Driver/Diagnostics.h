@@ -27,6 +27,7 @@ void printOwnDiagnostics(mlir::MLIRContext &context, const Options &options);
 struct Remark {
   std::string pass, message, file;
   unsigned line, column;
+  bool isMissed;
 };
 
 /// Every remark that has been made, if `Options::recordsRemarks`.

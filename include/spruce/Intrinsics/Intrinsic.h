@@ -86,8 +86,12 @@ void checkFactors(Checker &builder, IntrinsicOp op);
 
 /// A remark that starts with the function's name.
 void tellDecision(IntrinsicOp op, const llvm::Twine &text);
-/// Whether the elements of `operand` can be copied as bytes.
-bool isViewable(mlir::Value operand, const Expansion &expansion);
+/// Says why `op` is left to the runtime, and returns null.
+mlir::Value decline(IntrinsicOp op, const llvm::Twine &reason);
+
+/// Whether the elements of the first argument can be copied as bytes. If not,
+/// this tells the user.
+bool isViewable(IntrinsicOp op, const Expansion &expansion);
 /// The result of `op`, as an expression that only picks elements of its first
 /// argument.
 mlir::Value makeView(CodeBuilder &builder, IntrinsicOp op,

@@ -30,3 +30,10 @@ def LowerReductions : SprucePass<"spruce-lower-reductions"> {
            "Sum real numbers in vector lanes">
   ];
 }
+
+def LowerDivisions : SprucePass<"spruce-lower-divisions"> {
+  let summary = "Divide complex numbers by Smith's method, without a branch";
+  let description = [{
+    The range is that of gfortran's default, and a loop around it vectorizes.
+  }];
+}

@@ -49,8 +49,16 @@ public:
       : Reduction(reduction), givesPosition(givesPosition) {}
   virtual ~Reducer() = default;
 
+  /// How the elements are gone through.
+  enum class Method { InOrder, InLanes, OfItsOwn };
+  virtual Method getMethod() const { return Method::InOrder; }
+
   /// Reduces all the elements to one value.
-  virtual mlir::Value reduce() { return reduceInOrder(); }
+  virtual mlir::Value reduce() { return reduceTogether(this)[0]; }
+
+  /// The same in one pass, for reducers with equal extents and one method that
+  /// is not their own.
+  static Values reduceTogether(llvm::ArrayRef<Reducer *> reducers);
   /// Stores the result for each line along `dimension`, which is not the first.
   /// It visits the elements in memory order, up to `strip` lines at a time.
   void reduceAlong(unsigned dimension, hlfir::Entity result, int64_t strip);
@@ -65,6 +73,21 @@ protected:
   /// Whether a step is so short that several columns are best taken at once.
   virtual bool hasShortStep() const { return false; }
 
+  // In lanes, each of which has a state.
+  virtual Values startLane() { return start(); }
+  virtual Values updateLane(mlir::ValueRange state, mlir::ValueRange at) {
+    return step(state, elements.value(at), {});
+  }
+  virtual Values combineLanes(mlir::ValueRange a, mlir::ValueRange b) {
+    return step(a, b[0], {});
+  }
+  /// Whether an element may be taken twice. If so, the lanes cover each column
+  /// that is long enough for them. If not, they leave out its last few
+  /// elements.
+  virtual bool mayRepeat() const { return false; }
+  /// The result, given the lanes' combined state.
+  virtual mlir::Value finishLanes(mlir::ValueRange state);
+
   /// Whether the first extent is a constant, and too small for lanes.
   bool isShort() const;
   mlir::Value getPosition(mlir::ValueRange at);
@@ -73,18 +96,12 @@ protected:
   mlir::Value orElseInOrder(mlir::Value isConclusive, mlir::Value result);
   /// Stops within `stride` elements of the state's leaving its start.
   mlir::Value search(int64_t stride);
-  /// Takes in the elements from index `first` on, in each column.
-  Values foldFrom(mlir::Value first, mlir::ValueRange state);
-  /// Gives the lanes the elements of each column in turn, in blocks that start
-  /// at or before `limit`. A block that would pass the end is moved back. The
-  /// lanes are then combined in halves. Columns that are too short give
-  /// `start`.
-  Values foldLanes(mlir::Value limit, mlir::ValueRange start,
-                   CodeBuilder::NestStep update, CodeBuilder::NestStep combine);
-
   bool givesPosition;
 
 private:
+  /// The states of several reducers, end to end.
+  class Joint;
+
   Values ifSelected(mlir::ValueRange state, mlir::ValueRange at,
                     llvm::function_ref<Values()> next);
   Values takeIn(mlir::ValueRange state, mlir::ValueRange at,
@@ -98,7 +115,7 @@ public:
 
   Accumulator(const Reduction &reduction, mlir::Value identity, Operator apply)
       : Reducer(reduction), identity(identity), apply(apply) {}
-  mlir::Value reduce() override;
+  Method getMethod() const override;
 
 private:
   Values start() override { return {identity}; }

@@ -13,7 +13,7 @@
 namespace spruce {
 
 /// The entry for a function that reduces ARRAY, under MASK and along DIM. BACK,
-/// if it is given, becomes the last parameter, as an i1.
+/// if it is given, becomes the parameter, as an i1.
 Intrinsic describeReduction(llvm::StringRef name,
                             decltype(Intrinsic::combine) combine);
 /// The same, for a reducer that needs no more than the reduction.
@@ -25,9 +25,11 @@ Intrinsic describeReduction(llvm::StringRef name) {
       });
 }
 
-/// The expansion of such an entry, with further `parameters` in front.
-mlir::Value expandReduction(CodeBuilder &builder, IntrinsicOp op,
-                            Values parameters);
+/// The expansion of such an entry. With `test`, what is reduced is its result
+/// for each element, which may then be of any type.
+mlir::Value
+expandReduction(CodeBuilder &builder, IntrinsicOp op,
+                llvm::function_ref<mlir::Value(mlir::Value)> test = nullptr);
 /// Whether a spruce.reduce can take the elements of `array`. If not, this tells
 /// the user.
 bool canReduce(IntrinsicOp op, mlir::Value array);

@@ -62,6 +62,9 @@ public:
   Value zero(mlir::Type type) {
     return fir::factory::createZeroValue(*this, loc, type);
   }
+  Value real(mlir::Type type, double value) {
+    return make<mlir::arith::ConstantOp>(getFloatAttr(type, value));
+  }
   /// A word is an i64.
   Value word(int64_t value) { return integer(getI64Type(), value); }
   Value toWord(Value value) { return convert(getI64Type(), value); }
@@ -186,7 +189,19 @@ public:
   /// An array expression whose elements `fill` stores, in any order.
   Value makeInMemory(mlir::Type exprType, mlir::ValueRange extents,
                      llvm::StringRef reason,
-                     llvm::function_ref<void(hlfir::Entity)> fill);
+                     llvm::function_ref<void(hlfir::Entity)> fill,
+                     Value length = {});
+  /// A scalar of any plain `type`, as a value that `define` assigns. One that
+  /// is no number or logical is an expression, which its consumer must free.
+  Value makeScalar(mlir::Type type, Value length,
+                   llvm::function_ref<void(hlfir::Entity)> define);
+  /// One of two scalars, as such a value. Only the one that is chosen is built.
+  Value chooseElement(Value condition, mlir::Type type, Value length,
+                      llvm::function_ref<Value()> then,
+                      llvm::function_ref<Value()> otherwise);
+  /// Frees `expression`, which `consumer` is made from, where that is freed.
+  /// Until then it may fuse into whatever uses `consumer`.
+  void destroyWith(Value expression, Value consumer);
   /// Gives `region` of a sweep or a reduction its body, unless that is null.
   void fill(mlir::Region &region, size_t rank, ElementFunction element);
   /// Copies such a region here, and returns what it yields for `indices`.

@@ -11,6 +11,10 @@
 
 namespace spruce {
 
+/// The distance between the elements of an array of `element`, which has a
+/// constant size, as an i64.
+mlir::Value emitElementSize(CodeBuilder &builder, mlir::Type element);
+
 /// The bytes that a fir.alloca or fir.allocmem asks for, as an i64 that stays
 /// at its maximum rather than overflow. Null for a type with length parameters.
 mlir::Value emitByteCount(CodeBuilder &builder, mlir::Operation *allocation);

@@ -28,6 +28,9 @@ public:
   /// How many partial results of a reduction stay in that cache.
   int64_t getStripLength() const;
 
+  /// How many lines a loop may stride across, and find in that cache next time.
+  int64_t getCrossingLength() const;
+
   /// What an access to `bytes` adds to each trip of an innermost loop, counted
   /// in loads. It moves by `stride` elements, or by whole columns across
   /// `dimensions` faster subscripts.

@@ -16,14 +16,19 @@ namespace spruce::tuning {
 
 // Limits on the growth of code, in operations.
 
-/// A function that is inlined before fusion.
-constexpr size_t maxInlinedSize = 400;
+/// A procedure that is inlined before fusion.
+constexpr size_t maxInlinedSize = 300;
+/// What inlining adds for one call, with the calls in it, and to one procedure.
+constexpr size_t maxCallGrowth = 3000;
+constexpr size_t maxInlinedGrowth = 30000;
 /// A procedure that gets a twin for strided arguments.
 constexpr size_t maxTwinSize = 3000;
 /// What computing an expression at several places adds.
 constexpr size_t maxCopiedOperations = 2000;
 /// A loop nest that gets a version for unit strides.
 constexpr size_t maxStridedNestSize = 4000;
+/// A DO nest that gets a version with one of its loops moved inside.
+constexpr size_t maxSunkNestSize = 2000;
 /// A loop that gets a version without checks.
 constexpr size_t maxCheckedLoopSize = 3000;
 /// What second versions of either kind add to one procedure.
@@ -35,6 +40,18 @@ constexpr size_t maxGuardClauses = 24;
 /// This many like components of a record are visited in a loop.
 constexpr size_t shortestComponentRun = 8;
 
+// What crosses from a module's file to its users.
+
+/// A body is saved if Spruce or LLVM may inline it, but never with more
+/// operations than this, free ones included.
+constexpr size_t maxSavedSize = 3 * maxInlinedSize;
+/// The bytes of a constant that is saved with a body.
+constexpr uint64_t maxSavedConstantBytes = 4096;
+/// Through this many imported bodies, a file still imports what they call.
+constexpr unsigned maxImportDepth = 4;
+/// LLVM would not inline an imported body of more operations.
+constexpr size_t maxSizeLeftToLLVM = 300;
+
 // Limits that keep compile time linear.
 
 /// The globals that a procedure's summary names.
@@ -45,6 +62,12 @@ constexpr size_t maxAvailableLoads = 32;
 constexpr int maxLookBack = 200;
 /// The pairs of accesses that one nest's dependence graph compares.
 constexpr size_t maxAccessPairs = 20000;
+/// The elements of an initial value that LLVM is left to insert one by one.
+constexpr size_t maxInsertedElements = 64;
+/// A procedure with more loops, counting all their versions, is cut into parts
+/// of about this many LLVM instructions.
+constexpr size_t maxLoopsInProcedure = 600;
+constexpr size_t procedurePartSize = 5000;
 /// The alias scopes in a domain. More lengthen each access's list of scopes.
 constexpr unsigned scopeRadix = 4;
 
@@ -69,6 +92,10 @@ constexpr int64_t longestUnrolled = 16;
 constexpr int64_t shortestSplit = 32;
 /// A DO nest is reordered only if its innermost loop gets this much cheaper.
 constexpr double leastInterchangeGain = 1.25;
+/// A loop of fewer trips gains nothing from running innermost.
+constexpr int64_t fewestSunkTrips = 8;
+/// Up to this many elements are computed into registers, and then stored.
+constexpr int64_t maxHeldTogether = 4;
 /// A shorter run is quicker to copy in a loop than by a call.
 constexpr int64_t shortestMovedBytes = 96;
 /// A window on a vector moves in steps long enough for vector loops.
@@ -80,6 +107,8 @@ constexpr int64_t thickestSlice = 4096;
 /// The partial results of a reduction. This fixes the order of a sum, and so
 /// must not follow the target.
 constexpr int64_t laneCount = 16;
+/// More reductions in one pass have more lanes than there are registers.
+constexpr size_t maxJointReductions = 4;
 /// ALL and ANY look at this many elements between chances to stop.
 constexpr int64_t searchStride = 128;
 /// One pass over partial results takes in this many columns, in order.
@@ -90,6 +119,22 @@ constexpr int64_t fewColumns = 8;
 constexpr size_t maxRankForAnyDim = 4;
 /// A matrix product of up to this many multiplications is unrolled.
 constexpr int64_t maxUnrolledProduct = 512;
+
+// Strings and records.
+
+/// Strings of constant length up to this are tested for equality by words.
+constexpr int64_t longestComparedByWords = 32;
+/// An element of up to this size is quicker to copy than to branch around.
+constexpr uint64_t largestBlindCopy = 32;
+
+// Unformatted I/O.
+
+/// A block of an implied DO's items stays in the first-level cache.
+constexpr int64_t listBlockBytes = 8192;
+/// A trip of more bytes hides the cost of its calls, and one of more items is
+/// too much code to copy.
+constexpr int64_t maxListTripBytes = 1024;
+constexpr size_t maxListTripItems = 64;
 
 // Storage.
 

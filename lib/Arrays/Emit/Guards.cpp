@@ -78,3 +78,19 @@ Value spruce::emitGuard(CodeBuilder &builder, const Guard &guard) {
   }
   return all;
 }
+
+void spruce::emitGuarded(CodeBuilder &builder, const Guard &guard,
+                         Value condition, function_ref<void()> usual,
+                         function_ref<void()> otherwise) {
+  Value holds = builder.both(emitGuard(builder, guard), condition);
+  builder.whenUsually(holds, usual, otherwise);
+  auto allowsDisjoint = [](const auto &clause) {
+    return llvm::any_of(clause, [](const RuntimeTest &test) {
+      return test.kind == RuntimeTest::Kind::Disjoint;
+    });
+  };
+  if (matchPattern(condition, m_One()) && !matchPattern(holds, m_Constant()) &&
+      llvm::all_of(guard, allowsDisjoint))
+    builder.getInsertionPoint()->getPrevNode()->setAttr(marks::holdsIfApart,
+                                                        builder.getUnitAttr());
+}

@@ -71,8 +71,9 @@ Values spruce::collapseExtents(CodeBuilder &builder, ValueRange extents,
   Values collapsed = extents;
   Value joins = builder.boolean(true);
   for (unsigned d = 0; d + 1 < extents.size(); ++d) {
-    if (llvm::any_of(variables,
-                     [&](Value each) { return skipsStart(each, d); }))
+    if (llvm::any_of(variables, [&](Value each) {
+          return skipsStart(each, d) || isRow(each);
+        }))
       break;
     for (Value variable : variables) {
       Value hasNoGap;

@@ -26,8 +26,13 @@ static void report(const GroupPlan &group) {
   for (const GroupPlan::Member &member : group.members) {
     SweepOp sweep = member.statement.sweep;
     if (group.members.size() == 1) {
+      // A buffer that fits in registers costs nothing.
+      bool isSlow = member.plan.isSlow() &&
+                    member.statement.getSize().value_or(INT64_MAX) >
+                        tuning::registerBufferSize;
       if (!sweep.getFresh())
-        tellDecision(sweep.getLoc(), member.plan.describe());
+        (isSlow ? tellMissed : tellDecision)(sweep.getLoc(),
+                                             member.plan.describe());
       continue;
     }
     bool isGuarded = !group.guard.empty() || !group.equalExtents.empty();

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Statements.h"
+#include "Exchanges.h"
 #include "Guards.h"
 #include "Loops.h"
 #include "mlir/IR/IRMapping.h"
@@ -34,9 +35,8 @@ public:
   void emitElement(ValueRange indices, const Scalars &scalars = Scalars());
 
 private:
-  Value evaluate(Region &region, ValueRange indices) {
-    return builder.evaluate(region, indices, mapping);
-  }
+  Value evaluate(Region &region, ValueRange indices);
+  Entity save(const StatementPlan::Saved &saved);
   void whereMasked(ValueRange indices, function_ref<void()> body);
   Operation *assignValue(ValueRange indices, function_ref<Value()> variable);
   Entity makeBuffer(ValueRange bufferExtents, StringRef kind);
@@ -47,6 +47,7 @@ private:
   void emitRuns(ValueRange over, const Schedule &schedule, Value bytes);
   void emitMove();
   void emitEitherDirection();
+  void emitExchanges();
   void emitWindow();
   void emitTemporary();
 
@@ -57,6 +58,8 @@ private:
   Values extents;
   Sharing sharing;
   IRMapping mapping;
+  /// One for each of the plan's saved operands, once that is filled.
+  SmallVector<Entity, 0> slices;
 };
 } // namespace
 
@@ -68,15 +71,6 @@ static void addOperands(const Statement &statement,
       variables.insert(use.operand.variable);
 }
 
-/// Whether `variable` is a section that plainly steps over elements.
-static bool isRow(Value variable) {
-  auto section = variable.getDefiningOp<hlfir::DesignateOp>();
-  if (!section || !llvm::is_contained(section.getIsTriplet(), true))
-    return false;
-  return !section.getIsTriplet().front() ||
-         fir::getIntIfConstant(section.getIndices()[2]).value_or(1) != 1;
-}
-
 /// An assignment whose dependences the plan has allowed for.
 static Operation *emitStatement(CodeBuilder &builder, Value value,
                                 Value variable) {
@@ -84,6 +78,70 @@ static Operation *emitStatement(CodeBuilder &builder, Value value,
   if (isa<fir::StoreOp>(store))
     store->setAttr(marks::statement, builder.getUnitAttr());
   return store;
+}
+
+/// Those of `values` whose bits are set in `dimensions`.
+static Values keepOnly(ValueRange values, unsigned dimensions) {
+  Values kept;
+  for (auto [d, value] : llvm::enumerate(values))
+    if (dimensions & (1U << d))
+      kept.push_back(value);
+  return kept;
+}
+
+Value StatementEmitter::evaluate(Region &region, ValueRange indices) {
+  builder.evaluate(region, indices, mapping);
+  for (auto [saved, slice] : llvm::zip(plan.saved, slices)) {
+    if (Value(saved.address).getParentRegion() != &region)
+      continue;
+    Value original = mapping.lookup(saved.address);
+    CodeBuilder there(original.getDefiningOp());
+    Value copy = there.convert(
+        original.getType(),
+        there.elementOf(slice, keepOnly(indices, saved.dimensions)));
+    original.replaceAllUsesWith(copy);
+    mapping.map(saved.address, copy);
+  }
+  return mapping.lookupOrDefault(getYielded(region));
+}
+
+/// Copies here what a region of `sweep` computes `value` from.
+static Value repeat(CodeBuilder &builder, Value value, SweepOp sweep,
+                    IRMapping &copies) {
+  if (!copies.contains(value) && isDefinedIn(value, sweep)) {
+    for (Value operand : value.getDefiningOp()->getOperands())
+      repeat(builder, operand, sweep, copies);
+    builder.clone(*value.getDefiningOp(), copies);
+  }
+  return copies.lookupOrDefault(value);
+}
+
+Entity StatementEmitter::save(const StatementPlan::Saved &saved) {
+  Values over = keepOnly(extents, saved.dimensions);
+  Entity element(saved.address);
+  auto locate = [&](ValueRange at) {
+    IRMapping copies;
+    auto next = at.begin();
+    for (BlockArgument index : sweep.getValue().getArguments())
+      copies.map(index, saved.dimensions & (1U << index.getArgNumber())
+                            ? *next++
+                            : builder.index(1));
+    return repeat(builder, element, sweep, copies);
+  };
+  Value length;
+  if (element.isCharacter())
+    length = builder.lengthOf(locate(Values(over.size(), builder.index(1))));
+  Entity slice =
+      builder.makeTemporary(element.getFortranElementType(), over, length,
+                            "it holds a slice that the assignment overwrites");
+  // With no iterations, the slice's subscripts need not be in bounds.
+  builder.when(builder.less(builder.index(0), builder.product(extents)), [&] {
+    builder.forEachElement(over, [&](ValueRange at) {
+      Value source = locate(at);
+      builder.assign(source, builder.elementOf(slice, at));
+    });
+  });
+  return slice;
 }
 
 void StatementEmitter::whereMasked(ValueRange indices,
@@ -205,9 +263,37 @@ void StatementEmitter::emitEitherDirection() {
       [&] { emitInDirection(false); });
 }
 
+void StatementEmitter::emitExchanges() {
+  Type type = Entity(statement.store.address).getFortranElementType();
+  SmallVector<Entity> held;
+  size_t count =
+      plan.storage == Storage::Mirrored ? 2 : tuning::maxHeldTogether;
+  while (held.size() < count)
+    held.push_back(builder.makeTemporary(type, {}, sweep.getLength(), ""));
+  forEachExchange(builder, statement, plan, [&](ArrayRef<Values> set) {
+    Values isSelected;
+    for (auto [at, scalar] : llvm::zip(set, held)) {
+      isSelected.push_back(
+          sweep.isMasked() ? builder.toBoolean(evaluate(sweep.getMask(), at))
+                           : builder.boolean(true));
+      builder.when(isSelected.back(), [&, at = at, scalar = scalar] {
+        // Every iteration stores to these same scalars.
+        assignValue(at, [&] { return scalar; })->removeAttr(marks::statement);
+      });
+    }
+    for (size_t i = 0; i < set.size(); ++i)
+      builder.when(isSelected[i], [&] {
+        emitStatement(builder, held[i], evaluate(sweep.getAddress(), set[i]));
+      });
+  });
+  for (Entity scalar : held)
+    builder.release(scalar);
+}
+
 Entity StatementEmitter::makeBuffer(ValueRange bufferExtents, StringRef kind) {
-  StringRef condition =
-      plan.guard.empty() ? "" : ", unless a run-time test rules that out";
+  StringRef condition = plan.guard.empty() && plan.conditions.empty()
+                            ? ""
+                            : ", unless a run-time test rules that out";
   return builder.makeTemporary(
       Entity(statement.store.address).getFortranElementType(), bufferExtents,
       sweep.getLength(), kind + plan.reason + condition);
@@ -302,6 +388,11 @@ void StatementEmitter::emitStorage() {
     return emitEitherDirection();
   case Storage::Move:
     return emitMove();
+  case Storage::Mirrored:
+  case Storage::Together:
+    return builder.whenUsually(
+        emitGuard(builder, plan.conditions), [&] { emitExchanges(); },
+        [&] { emitTemporary(); });
   case Storage::Window:
     return emitWindow();
   case Storage::Temporary:
@@ -322,6 +413,9 @@ void StatementEmitter::emitAlone() {
     copies.push_back(copy);
   }
 
+  for (const StatementPlan::Saved &saved : plan.saved)
+    slices.push_back(save(saved));
+
   auto ifApart = [&] { emitInPlace(plan.schedule); };
   auto otherwise = [&] { emitStorage(); };
   if (plan.guard.empty())
@@ -329,7 +423,8 @@ void StatementEmitter::emitAlone() {
   else if (plan.storage == Storage::EitherDirection)
     builder.when(emitGuard(builder, plan.guard), ifApart, otherwise);
   else
-    builder.whenUsually(emitGuard(builder, plan.guard), ifApart, otherwise);
+    emitGuarded(builder, plan.guard, builder.boolean(true), ifApart, otherwise);
+  copies.append(slices);
   for (Entity copy : copies)
     builder.release(copy);
 }
@@ -409,7 +504,7 @@ void spruce::emitGroup(const GroupPlan &group, Sharing sharing) {
     for (const GroupPlan::Held &held : group.held)
       if (held.isContracted)
         unused.append(getLifetime(held.store.root));
-    Value canFuse = emitGuard(builder, group.guard);
+    Value canFuse = builder.boolean(true);
     for (auto [a, b] : group.equalExtents)
       canFuse = builder.both(canFuse, builder.equal(a, b));
 
@@ -419,8 +514,8 @@ void spruce::emitGroup(const GroupPlan &group, Sharing sharing) {
         if (isa<fir::FreeMemOp>(op) == frees)
           builder.moveHere(op);
     };
-    builder.whenUsually(
-        canFuse, [&] { emitFused(builder, group); },
+    emitGuarded(
+        builder, group.guard, canFuse, [&] { emitFused(builder, group); },
         [&] {
           moveHere(/*frees=*/false);
           for (const GroupPlan::Member &member : group.members)

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_FUSEELEMENTALS
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Arrays/Passes.h"
 #include "spruce/Support/Elementals.h"
@@ -17,7 +18,7 @@ static bool isCheap(hlfir::ElementalOp elemental) {
   unsigned arithmetic = 0;
   WalkResult walk = elemental.getBody()->walk([&](Operation *op) {
     if (isa<CallOpInterface, LoopLikeOpInterface, ReduceOp, IntrinsicOp,
-            arith::DivFOp, fir::DivcOp, hlfir::ConcatOp>(op) ||
+            arith::DivFOp, fir::DivcOp, complex::DivOp, hlfir::ConcatOp>(op) ||
         (isa<math::MathDialect>(op->getDialect()) && !isa<math::AbsFOp>(op)))
       return WalkResult::interrupt();
     arithmetic += isa<arith::ArithFastMathInterface>(op);

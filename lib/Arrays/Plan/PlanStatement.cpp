@@ -4,9 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Mirrors.h"
 #include "flang/Optimizer/Builder/HLFIRTools.h"
 #include "spruce/Analysis/Values.h"
-#include "spruce/Arrays/Plan/Plan.h"
+#include "spruce/Analysis/Walks.h"
 
 using namespace spruce;
 
@@ -28,6 +29,8 @@ private:
   bool tryEitherDirection();
   void addGuard();
   bool tryWindow();
+  bool saveOperands();
+  bool tryExchange();
 
   const Statement &statement;
   SweepOp sweep;
@@ -35,6 +38,8 @@ private:
   PlanOptions options;
   /// From each use to the store, which must come after it.
   DependenceGraph graph;
+  /// The use of each edge.
+  llvm::SmallVector<const StatementAccess *> sources;
   StatementPlan plan;
 };
 } // namespace
@@ -64,6 +69,7 @@ void StatementPlanner::findDependences() {
     }
     plan.storesAddresses |= use.inMask || use.inAddress;
     graph.add(std::move(dependence));
+    sources.push_back(&use);
   }
 }
 
@@ -152,6 +158,94 @@ bool StatementPlanner::tryWindow() {
   return true;
 }
 
+/// Whether `value` is computed unconditionally, by operations that can be
+/// repeated ahead of `sweep`.
+static bool canRepeatAhead(mlir::Value value, SweepOp sweep) {
+  mlir::Operation *op = value.getDefiningOp();
+  if (!op || !sweep->isAncestor(op))
+    return true;
+  return op->getParentOp() == sweep && op->getNumRegions() == 0 &&
+         (mlir::isa<fir::LoadOp>(op) || mlir::isMemoryEffectFree(op)) &&
+         llvm::all_of(op->getOperands(), [&](mlir::Value operand) {
+           return canRepeatAhead(operand, sweep);
+         });
+}
+
+/// Drops the edges of the uses that stay in one row, column or plane of the
+/// left side. Returns whether there are any.
+bool StatementPlanner::saveOperands() {
+  if (sweep.isMasked() || sweep.getOrdered() || holds<CheckOp>(sweep))
+    return false;
+  unsigned all = (1U << sweep.getRank()) - 1;
+  DependenceGraph rest;
+  llvm::SmallVector<const StatementAccess *> others;
+  for (auto [use, edge] : llvm::zip(sources, graph.getEdges())) {
+    mlir::Value address = use->address;
+    unsigned varies = use->getVariation();
+    if (use->isWrite || use->inAddress || varies >= all ||
+        use->root.view != statement.store.root.view || !use->operand.variable ||
+        !address.getDefiningOp<hlfir::DesignateOp>() ||
+        !isDefinedIn(address, sweep) || use->op->getParentOp() != sweep ||
+        mlir::isa<fir::BaseBoxType>(address.getType()) ||
+        Entity(address).isArray() || !canRepeatAhead(address, sweep)) {
+      rest.add(edge);
+      others.push_back(use);
+    } else if (llvm::none_of(plan.saved, [&](const StatementPlan::Saved &each) {
+                 return each.address == address;
+               })) {
+      plan.saved.push_back({address, varies});
+    }
+  }
+  graph = std::move(rest);
+  sources = std::move(others);
+  return !plan.saved.empty();
+}
+
+/// Succeeds if elements use only one another, in small sets.
+bool StatementPlanner::tryExchange() {
+  if (sweep.getOrdered())
+    return false;
+  DependenceGraph aliases;
+  llvm::SmallVector<const StatementAccess *> uses;
+  llvm::SmallSetVector<unsigned, 2> crossed;
+  for (auto [use, edge] : llvm::zip(sources, graph.getEdges())) {
+    if (use->isWrite || use->inAddress)
+      return false;
+    if (use->root.view != statement.store.root.view) {
+      aliases.add(edge);
+      continue;
+    }
+    uses.push_back(use);
+    for (auto [d, distance] : llvm::enumerate(edge.distances))
+      if (!distance.isZero())
+        crossed.insert(d);
+  }
+  Guard apart;
+  aliases.moveToGuard(apart, /*isForced=*/true);
+  if (uses.empty() || !aliases.empty() ||
+      apart.size() > tuning::maxGuardClauses)
+    return false;
+
+  int64_t size = 1, tooMany = tuning::maxHeldTogether + 1;
+  for (unsigned d : crossed)
+    size = std::min(
+        size * std::clamp<int64_t>(
+                   statement.extents[d].getIfConstant().value_or(tooMany), 0,
+                   tooMany),
+        tooMany);
+  if (size < tooMany) {
+    plan.storage = Storage::Together;
+    plan.dimensions = crossed.takeVector();
+  } else if (findMirror(statement, uses, plan)) {
+    plan.storage = Storage::Mirrored;
+    plan.rows = options.costs.getCrossingLength();
+  } else {
+    return false;
+  }
+  plan.conditions.append(apart);
+  return true;
+}
+
 StatementPlan StatementPlanner::run() {
   findDependences();
   PlanChoice choice = sweep.getFresh() ? PlanChoice::Cheapest : options.choice;
@@ -162,6 +256,8 @@ StatementPlan StatementPlanner::run() {
 
   auto withTemporary = [&] {
     plan.storage = Storage::Temporary;
+    if (plan.guard.empty())
+      plan.saved.clear();
     return plan;
   };
   if (choice == PlanChoice::Temporary || (options.isShared && !graph.empty()))
@@ -179,6 +275,9 @@ StatementPlan StatementPlanner::run() {
     return plan;
   if (statement.getSize().value_or(INT64_MAX) <= tuning::registerBufferSize)
     return withTemporary();
+  if ((saveOperands() && (tryInPlace() || tryEitherDirection())) ||
+      tryExchange())
+    return plan;
   addGuard();
   return tryWindow() ? plan : withTemporary();
 }
@@ -216,6 +315,12 @@ std::string StatementPlan::describe() const {
   case Storage::Move:
     text += "assigned in place by memmove";
     break;
+  case Storage::Mirrored:
+    text += "assigned in place, each element with its mirror image";
+    break;
+  case Storage::Together:
+    text += "assigned in place, a few elements at a time";
+    break;
   case Storage::Window:
     text += "assigned through a rolling window";
     break;
@@ -223,6 +328,10 @@ std::string StatementPlan::describe() const {
     text += "assigned through a temporary";
     break;
   }
+  if (!conditions.empty())
+    text += ", if a run-time test allows";
+  if (!saved.empty())
+    text += ", after copying a slice that it overwrites";
   if (!preloads.empty())
     text += ", after copying a scalar that it overwrites";
   return reason.empty() ? text : text + ": " + reason;

@@ -25,15 +25,6 @@ bool spruce::isKnownBeforehand(const LinearForm &form) {
   });
 }
 
-static bool isAssumedSize(Value variable) {
-  auto declare = variable.getDefiningOp<hlfir::DeclareOp>();
-  return declare &&
-         llvm::any_of(getShapeExtents(declare.getShape()), [](Value extent) {
-           return extent.getDefiningOp<fir::AssumedSizeExtentOp>() ||
-                  fir::getIntIfConstant(extent) == -1;
-         });
-}
-
 static bool selectsElementwise(hlfir::DesignateOp element, unsigned rank,
                                MemoryAnalysis &analysis) {
   if (element.getComponent() || element.getComplexPart() ||

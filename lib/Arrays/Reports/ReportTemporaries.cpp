@@ -102,7 +102,8 @@ struct ReportTemporaries
     DenseSet<std::pair<Location, StringRef>> reported;
     getOperation().walk([&](Operation *op) {
       StringRef reason = explain(op, getAnalysis<ModuleFacts>());
-      if (reason.empty() || !reported.insert({op->getLoc(), reason}).second)
+      if (reason.empty() || isImported(op->getLoc()) ||
+          !reported.insert({op->getLoc(), reason}).second)
         return;
       (asErrors ? emitError(op->getLoc()) : emitWarning(op->getLoc()))
           << "array temporary: " << reason << " [-Warray-temporaries]";

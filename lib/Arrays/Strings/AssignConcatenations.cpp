@@ -93,7 +93,7 @@ static void tryAssign(hlfir::AssignOp assign, hlfir::ConcatOp concat,
                    }) ||
       !llvm::all_of(
           concats, [&](Operation *op) { return analysis.canSink(op, assign); }))
-    return tellDecision(
+    return tellMissed(
         assign.getLoc(),
         "concatenated in a temporary: an operand may overlap the left side");
 

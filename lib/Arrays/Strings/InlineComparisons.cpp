@@ -28,6 +28,36 @@ static Value emitOrder(CodeBuilder &builder, ValueRange variables) {
   return builder.subtract(first, getCode(variables[1]));
 }
 
+/// Zero if two strings of short, constant `lengths` are equal. It takes no
+/// branch, so a loop around it can vectorize.
+static Value emitDifference(CodeBuilder &builder, ValueRange variables,
+                            std::array<int64_t, 2> lengths) {
+  Value difference = builder.word(0);
+  auto [common, longer] = std::minmax(lengths[0], lengths[1]);
+  for (int64_t at = 0; at < longer;) {
+    int64_t bytes = llvm::bit_floor(
+        uint64_t(std::min<int64_t>((at < common ? common : longer) - at, 8)));
+    Type type = builder.getIntegerType(8 * bytes);
+    auto getWord = [&](unsigned side) -> Value {
+      if (at >= lengths[side])
+        return builder.make<arith::ConstantOp>(builder.getIntegerAttr(
+            type, APInt::getSplat(8 * bytes, APInt(8, ' '))));
+      Value address = builder.addressAt(builder.addressOf(variables[side]),
+                                        builder.getI8Type(), at);
+      return builder.make<LLVM::LoadOp>(
+          type,
+          builder.convert(LLVM::LLVMPointerType::get(type.getContext()),
+                          address),
+          /*alignment=*/1);
+    };
+    Value first = getWord(0);
+    Value bits = builder.make<arith::XOrIOp>(first, getWord(1));
+    difference = builder.either(difference, builder.toWord(bits));
+    at += bytes;
+  }
+  return builder.toIndex(difference);
+}
+
 namespace {
 struct InlineComparisons
     : spruce::impl::InlineComparisonsBase<InlineComparisons> {
@@ -37,7 +67,18 @@ struct InlineComparisons
         continue;
       CodeBuilder builder(comparison);
       builder.withVariables(comparison->getOperands(), [&](ValueRange strings) {
-        Value order = emitOrder(builder, strings);
+        auto getLength = [&](unsigned side) {
+          return hlfir::getCharLengthIfConst(Entity(strings[side]))
+              .value_or(INT64_MAX);
+        };
+        using Predicate = CodeBuilder::Predicate;
+        bool byWords = llvm::is_contained({Predicate::eq, Predicate::ne},
+                                          comparison.getPredicate()) &&
+                       std::max(getLength(0), getLength(1)) <=
+                           tuning::longestComparedByWords;
+        Value order = byWords ? emitDifference(builder, strings,
+                                               {getLength(0), getLength(1)})
+                              : emitOrder(builder, strings);
         comparison.replaceAllUsesWith(builder.compare(comparison.getPredicate(),
                                                       order, builder.index(0)));
       });

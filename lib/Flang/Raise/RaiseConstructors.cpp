@@ -15,12 +15,12 @@
 using namespace mlir;
 using namespace spruce;
 
-static bool isConstructor(hlfir::AsExprOp value) {
+static bool isConstructor(hlfir::AsExprOp value, const ModuleFacts &facts) {
   auto declare = value.getVar().getDefiningOp<hlfir::DeclareOp>();
   return declare &&
          flang::classifyTemporary(declare.getUniqName()) ==
              flang::Temporary::Constructor &&
-         fir::isa_trivial(hlfir::getFortranElementType(value.getType()));
+         facts.isPlainAssignment(value.getType(), value.getType());
 }
 
 /// `[x, y, z]`, which lowering stores one element at a time.
@@ -29,7 +29,8 @@ static bool raiseScalars(hlfir::AsExprOp value, hlfir::DeclareOp storage,
   MemoryAnalysis analysis(facts);
   std::optional<int64_t> size =
       analysis.getExtent(storage.getBase(), 0).getIfConstant();
-  if (!size || *size < 1 || size_t(*size) > tuning::maxConstructorScalars)
+  if (!fir::isa_trivial(hlfir::getFortranElementType(value.getType())) ||
+      !size || *size < 1 || size_t(*size) > tuning::maxConstructorScalars)
     return false;
   SmallVector<hlfir::AssignOp> stores(*size);
   for (Operation *user : storage->getUsers()) {
@@ -102,49 +103,63 @@ static Value getPushed(fir::CallOp push) {
 
 /// The value of `source` at this point, as a scalar or a vector.
 static Value capture(CodeBuilder &builder, Entity source, Type type) {
+  bool isNumber = fir::isa_trivial(type);
+  if (!isNumber)
+    type = source.getFortranElementType();
+  Value length = builder.lengthOf(source);
   if (source.isScalar())
-    return builder.convert(type, builder.valueOf(source));
+    return isNumber ? builder.convert(type, builder.valueOf(source))
+                    : builder.makeScalar(type, length, [&](Entity copy) {
+                        builder.assign(source, copy);
+                      });
   Values extents = builder.extentsOf(source);
   auto vector = hlfir::ExprType::get(builder.getContext(),
                                      {hlfir::ExprType::getUnknownExtent()},
                                      type, /*polymorphic=*/false);
   return builder.makeElemental(
-      vector, builder.product(extents), nullptr, [&](ValueRange at) {
+      vector, builder.product(extents), length, [&](ValueRange at) {
         Values indices = builder.delinearize(builder.add(at[0], -1), extents);
-        return builder.convert(type, builder.viewOf(source, indices));
+        Value element = builder.viewOf(source, indices);
+        return isNumber ? builder.convert(type, element) : element;
       });
 }
 
-/// Element `index` of `pieces`, whose last elements have the numbers `ends`.
-static Value pick(CodeBuilder &builder, ValueRange pieces, Value before,
-                  ValueRange ends, Value index, Type type) {
+/// Calls `use` on element `index` of `pieces`, whose last elements have the
+/// numbers `ends`. Returns its results, which are of `types`.
+static Values pick(CodeBuilder &builder, ValueRange pieces, Value before,
+                   ValueRange ends, Value index, TypeRange types,
+                   function_ref<Values(Value)> use) {
   auto fromFirst = [&] {
-    return Values{
-        builder.viewOf(pieces.front(), builder.subtract(index, before))};
+    return use(builder.viewOf(pieces.front(), builder.subtract(index, before)));
   };
   if (pieces.size() == 1)
-    return fromFirst()[0];
+    return fromFirst();
   return builder.choose(
-      builder.atMostSplitting(index, ends.front()), type, fromFirst, [&] {
-        return Values{pick(builder, pieces.drop_front(), ends.front(),
-                           ends.drop_front(), index, type)};
-      })[0];
+      builder.atMostSplitting(index, ends.front()), types, fromFirst, [&] {
+        return pick(builder, pieces.drop_front(), ends.front(),
+                    ends.drop_front(), index, types, use);
+      });
 }
 
 /// `[a, b(2:n), x]`, which lowering has the runtime put together.
 static bool raisePieces(hlfir::AsExprOp value, hlfir::DeclareOp storage) {
+  Type type = hlfir::getFortranElementType(value.getType());
+  auto canCapture = [&](fir::CallOp push) {
+    Value pushed = getPushed(push);
+    if (!pushed || !hlfir::isFortranEntity(pushed) ||
+        Entity(pushed).isAssumedRank() || Entity(pushed).isPolymorphic() ||
+        fir::isa_volatile_type(pushed.getType()))
+      return false;
+    Type own = hlfir::getFortranElementType(pushed.getType());
+    return fir::isa_trivial(type) ? fir::isa_trivial(own)
+           : fir::isa_char(type)  ? fir::isa_char(own)
+                                  : own == type;
+  };
   SmallVector<fir::CallOp> calls = findRuntimeCalls(value, storage);
   if (calls.size() < 2 || calls.size() > tuning::maxConstructorPieces + 1 ||
-      !llvm::all_of(llvm::drop_begin(calls), [](fir::CallOp push) {
-        Value pushed = getPushed(push);
-        return pushed && hlfir::isFortranEntity(pushed) &&
-               !Entity(pushed).isAssumedRank() &&
-               !fir::isa_volatile_type(pushed.getType()) &&
-               fir::isa_trivial(hlfir::getFortranElementType(pushed.getType()));
-      }))
+      !llvm::all_of(llvm::drop_begin(calls), canCapture))
     return false;
 
-  Type type = hlfir::getFortranElementType(value.getType());
   Values pieces, ends;
   for (fir::CallOp push : llvm::drop_begin(calls)) {
     CodeBuilder builder(push);
@@ -156,18 +171,23 @@ static bool raisePieces(hlfir::AsExprOp value, hlfir::DeclareOp storage) {
     ends.push_back(end = builder.add(end, Entity(piece).isArray()
                                               ? builder.extentsOf(piece)[0]
                                               : builder.index(1)));
+  Value length = builder.lengthOf(storage.getBase());
   Value joined = builder.makeElemental(
-      value.getType(), builder.extentsOf(value), nullptr, [&](ValueRange at) {
-        return pick(builder, pieces, builder.index(0), ends, at[0], type);
+      value.getType(), builder.extentsOf(value), length, [&](ValueRange at) {
+        Value zero = builder.index(0);
+        if (fir::isa_trivial(type))
+          return pick(builder, pieces, zero, ends, at[0], type,
+                      [](Value element) { return Values{element}; })[0];
+        return builder.makeScalar(type, length, [&](Entity slot) {
+          pick(builder, pieces, zero, ends, at[0], {}, [&](Value element) {
+            builder.assign(element, slot);
+            return Values();
+          });
+        });
       });
-  // Destroy the pieces with the whole, since they may fuse into its consumer.
-  for (Operation *user : value->getUsers())
-    if (isa<hlfir::DestroyOp>(user))
-      builder.setInsertionPointAfter(user);
   for (Value piece : pieces)
-    if (Entity(piece).isArray())
-      builder.make<hlfir::DestroyOp>(piece);
-
+    if (isa<hlfir::ExprType>(piece.getType()))
+      builder.destroyWith(piece, value);
   value.replaceAllUsesWith(joined);
   eraseWithPreparation(value);
   for (fir::CallOp call : llvm::reverse(calls))
@@ -180,13 +200,16 @@ struct RaiseConstructors
     : spruce::impl::RaiseConstructorsBase<RaiseConstructors> {
   void runOnOperation() override {
     for (auto value : collect<hlfir::AsExprOp>(getOperation())) {
-      if (!isConstructor(value))
+      if (!isConstructor(value, getAnalysis<ModuleFacts>()))
         continue;
       Location loc = value.getLoc();
       auto storage = value.getVar().getDefiningOp<hlfir::DeclareOp>();
       if (raiseScalars(value, storage, getAnalysis<ModuleFacts>()) ||
           raisePieces(value, storage))
         tellDecision(loc, "array constructor fused with its consumer");
+      else
+        tellMissed(loc, "array constructor is built in a temporary: it is "
+                        "long, or has a loop");
     }
   }
 };

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // Each assignment becomes a sweep over the index space, and over the elements
-// of its left side if that is a section. A mask is stored first, in an array
-// that becomes a scalar if the sweeps then share a loop.
+// of its left side if that is a section. A mask that reads memory is stored
+// first, in an array that becomes a scalar if the sweeps then share a loop.
 //
 //===----------------------------------------------------------------------===//
 
@@ -230,6 +230,47 @@ Value ForallExpander::evaluate(Region &leaf, ValueRange indices, bool asValue) {
   return result;
 }
 
+/// Whether a mask, once its invariants are hoisted, only compares the indices.
+static bool dependsOnIndicesAlone(Region &leaf) {
+  return getCleanup(leaf).empty() &&
+         llvm::all_of(leaf.front().without_terminator(), [](Operation &op) {
+           if (auto load = dyn_cast<fir::LoadOp>(op))
+             return bool(
+                 load.getMemref().getDefiningOp<hlfir::ForallIndexOp>());
+           return op.getNumRegions() == 0 && isMemoryEffectFree(&op) &&
+                  llvm::none_of(op.getResultTypes(), llvm::IsaPred<FloatType>);
+         });
+}
+
+/// Rewrites a comparison so that a loop can be cut where it changes. The loops
+/// of `i > j` then run over the triangle alone.
+static void markForSplitting(arith::CmpIOp test) {
+  using Predicate = CodeBuilder::Predicate;
+  Predicate predicate = test.getPredicate();
+  if (!test.getLhs().getType().isSignlessInteger(32) ||
+      predicate > Predicate::sge)
+    return;
+  CodeBuilder builder(test);
+  Value left = widen(builder, test.getLhs());
+  Value difference = builder.subtract(left, widen(builder, test.getRhs()));
+  auto atMost = [&](int64_t bound) {
+    return builder.atMostSplitting(difference, builder.index(bound));
+  };
+  Value result;
+  if (predicate == Predicate::eq || predicate == Predicate::ne) {
+    result = atMost(0);
+    result = builder.both(result, builder.negate(atMost(-1)));
+  } else {
+    result = atMost(
+        predicate == Predicate::slt || predicate == Predicate::sge ? -1 : 0);
+  }
+  if (llvm::is_contained({Predicate::ne, Predicate::sgt, Predicate::sge},
+                         predicate))
+    result = builder.negate(result);
+  test.replaceAllUsesWith(result);
+  test.erase();
+}
+
 void ForallExpander::expandAssignment(hlfir::RegionAssignOp assign,
                                       std::optional<Entity> mask) {
   Region &lhs = assign.getLhsRegion(), &rhs = assign.getRhsRegion();
@@ -242,15 +283,19 @@ void ForallExpander::expandAssignment(hlfir::RegionAssignOp assign,
     extents.push_back(header.count);
 
   auto isSelected = [&](ValueRange at) -> Value {
-    return builder.valueOf(*mask, at.take_back(headers.size()));
+    at = at.take_back(headers.size());
+    return mask ? builder.valueOf(*mask, at)
+                : evaluate(maskOp.getMaskRegion(), at, /*asValue=*/true);
   };
-  builder
-      .makeSweep(
-          extents, builder.lengthOf(variable),
-          [&](ValueRange at) { return evaluate(rhs, at, /*asValue=*/true); },
-          [&](ValueRange at) { return evaluate(lhs, at, /*asValue=*/false); },
-          mask ? CodeBuilder::ElementFunction(isSelected) : nullptr)
-      .setForall(true);
+  SweepOp sweep = builder.makeSweep(
+      extents, builder.lengthOf(variable),
+      [&](ValueRange at) { return evaluate(rhs, at, /*asValue=*/true); },
+      [&](ValueRange at) { return evaluate(lhs, at, /*asValue=*/false); },
+      maskOp ? CodeBuilder::ElementFunction(isSelected) : nullptr);
+  sweep.setForall(true);
+  if (maskOp && !mask)
+    for (auto test : llvm::to_vector(sweep.getMask().getOps<arith::CmpIOp>()))
+      markForSplitting(test);
 }
 
 void ForallExpander::run() {
@@ -279,8 +324,9 @@ void ForallExpander::run() {
     });
 
   std::optional<Entity> mask;
-  if (maskOp) {
+  if (maskOp)
     hoistInvariants(maskOp.getMaskRegion());
+  if (maskOp && !dependsOnIndicesAlone(maskOp.getMaskRegion())) {
     Values counts = llvm::map_to_vector<4>(
         headers, [](const Header &header) { return header.count; });
     mask = builder.makeTemporary(fir::LogicalType::get(builder.getContext(), 1),
@@ -314,8 +360,8 @@ struct RaiseForall : spruce::impl::RaiseForallBase<RaiseForall> {
       if (StringRef obstacle = expander.findObstacle(); obstacle.empty())
         expander.run();
       else
-        tellDecision(root.getLoc(),
-                     "FORALL left to the general lowering: " + obstacle);
+        tellMissed(root.getLoc(),
+                   "FORALL left to the general lowering: " + obstacle);
     }
   }
 };

@@ -6,7 +6,9 @@
 
 #define GEN_PASS_DEF_RAISEIDIOMS
 #include "Operands.h"
+#include "spruce/Analysis/ModuleFacts.h"
 #include "spruce/Flang/Passes.h"
+#include "spruce/Support/Environment.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -101,6 +103,22 @@ static void raiseRounding(Operation *op, StringRef function, Value real) {
   op->erase();
 }
 
+/// Lowering calls the C library for ABS of a complex number, and for HYPOT.
+static void raiseMagnitude(fir::CallOp call, StringRef name) {
+  // The library raises no flag that the result does not deserve.
+  if (isInStrictProcedure(call))
+    return;
+  CodeBuilder builder(call);
+  ValueRange parts = call.getArgs();
+  Type type = call.getType(0);
+  call.replaceAllUsesWith(
+      name.starts_with("cabs")
+          ? makeIntrinsic(builder, "abs", type, {{"a", parts[0]}})
+          : makeIntrinsic(builder, "hypot", type,
+                          {{"x", parts[0]}, {"y", parts[1]}}));
+  call.erase();
+}
+
 namespace {
 struct RaiseIdioms : spruce::impl::RaiseIdiomsBase<RaiseIdioms> {
   using Base::Base;
@@ -125,6 +143,10 @@ struct RaiseIdioms : spruce::impl::RaiseIdiomsBase<RaiseIdioms> {
         if (name.starts_with("llvm.lround.") ||
             name.starts_with("llvm.llround."))
           raiseRounding(op, "nint", op->getOperand(0));
+        else if (llvm::is_contained({"cabs", "cabsf", "hypot", "hypotf"},
+                                    name) &&
+                 getAnalysis<ModuleFacts>().callsRuntime(call))
+          raiseMagnitude(call, name);
       } else if (Operation *rounding = op->getOperand(0).getDefiningOp();
                  isa_and_nonnull<math::FloorOp, math::CeilOp>(rounding)) {
         raiseRounding(op, isa<math::CeilOp>(rounding) ? "ceiling" : "floor",

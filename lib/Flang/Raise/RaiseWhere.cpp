@@ -294,9 +294,9 @@ struct RaiseWhere : spruce::impl::RaiseWhereBase<RaiseWhere> {
                  : canExpand(cast<hlfir::WhereOp>(root), facts))
         WhereExpander(root).run();
       else
-        tellDecision(getStatementLoc(root),
-                     "left to the general lowering: it is not an "
-                     "intrinsic assignment of plain data");
+        tellMissed(getStatementLoc(root),
+                   "left to the general lowering: it is not an "
+                   "intrinsic assignment of plain data");
     }
   }
 };

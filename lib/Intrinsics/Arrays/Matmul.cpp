@@ -230,8 +230,7 @@ Value MatmulExpander::run() {
   };
   if (bound(left.rows) * bound(right.columns) * bound(terms) <=
           tuning::maxUnrolledProduct ||
-      (extents.size() == 1 && bound(terms) <= tuning::columnsAtOnce) ||
-      isa<fir::LogicalType>(type)) {
+      bound(terms) <= tuning::columnsAtOnce || isa<fir::LogicalType>(type)) {
     tell("a short sum for each element");
     return makeDotProducts(extents, /*inLanes=*/false);
   }
@@ -260,7 +259,7 @@ static Values getProductShape(CodeBuilder &builder, IntrinsicOp op) {
 static Value expandMatmul(CodeBuilder &builder, IntrinsicOp op,
                           const Expansion &expansion) {
   if (hlfir::getFortranElementType(op.getType()).isUnsignedInteger())
-    return nullptr;
+    return decline(op, "for its type");
   return MatmulExpander(builder, op, expansion.usesBlas).run();
 }
 

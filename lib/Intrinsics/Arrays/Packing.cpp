@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Intrinsics/Intrinsic.h"
+#include "spruce/Support/Sizes.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -21,96 +22,107 @@ static Value countSelected(CodeBuilder &builder, Value mask,
       })[0];
 }
 
-/// Stores every element, and moves on only past those that are selected. That
-/// spares a branch that no processor could predict. It stops once `result` is
-/// full, and returns the next free place.
-static Value compress(CodeBuilder &builder, Entity result, Value size,
-                      Value array, Value mask, ValueRange extents, Values &at,
-                      Value next) {
-  Value one = builder.index(1), extent = extents.back();
-  Value &index = at[extents.size() - 1];
-  if (extents.size() > 1)
-    return builder.foldWhile(
-        one, extent, 1, {builder.atMost(next, size), next},
-        [&](Value column, ValueRange state) {
-          index = column;
-          Value after = compress(builder, result, size, array, mask,
-                                 extents.drop_back(), at, state[1]);
-          return Values{builder.atMost(after, size), after};
-        })[1];
-
-  auto take = [&](Value i, ValueRange place) {
-    index = i;
-    Value isSelected = builder.toBoolean(builder.viewOf(mask, at));
-    Value element = builder.viewOf(array, at);
-    builder.assign(element, builder.elementOf(result, place));
-    return Values{
-        builder.add(place[0], builder.toIndex(builder.make<arith::ExtUIOp>(
-                                  builder.getI64Type(), isSelected)))};
+/// Stores the selected elements of one column from `next` on, and returns the
+/// next free place.
+static Value compress(CodeBuilder &builder, Entity result, Value array,
+                      Value mask, Value extent, ValueRange column, Value next) {
+  Value one = builder.index(1);
+  auto isSelected = [&](Value i) {
+    return builder.toBoolean(builder.viewOf(mask, withIndex(column, 0, i)));
   };
-  // As many elements as there is room for need no test between them.
-  return builder.foldWhile(
-      one, extent, 1, {builder.atMost(next, size), next, one},
-      [&](Value, ValueRange state) {
-        Value room = builder.subtract(size, state[1]);
-        Value last = builder.min(builder.add(state[2], room), extent);
-        Value after = builder.fold(state[2], last, 1, state[1], take)[0];
-        Value hasRoom = builder.atMost(after, size);
-        return Values{builder.both(hasRoom, builder.less(last, extent)), after,
-                      builder.add(last, 1)};
-      })[1];
-}
+  auto store = [&](Value i, Value place) {
+    Value element = builder.viewOf(array, withIndex(column, 0, i));
+    builder.assign(element, builder.elementOf(result, place));
+  };
+  Type type = result.getFortranElementType();
+  if (fir::hasDynamicSize(type) ||
+      estimateSize(type, builder.getKindMap()) > tuning::largestBlindCopy)
+    return builder.fold(one, extent, 1, next, [&](Value i, ValueRange place) {
+      return builder.choose(
+          isSelected(i), place.getTypes(),
+          [&] {
+            store(i, place[0]);
+            return Values{builder.add(place[0], 1)};
+          },
+          [&] { return Values(place); });
+    })[0];
 
-static bool canPack(IntrinsicOp op) {
-  if (!llvm::all_of(op.getOperandTypes(), [](Type type) {
-        return fir::isa_trivial(hlfir::getFortranElementType(type));
-      }))
-    return false;
-  tellDecision(op, "is inline");
-  return true;
+  // Storing every element, and moving on only past the selected ones, spares a
+  // branch that no processor could predict. There is room for that up to the
+  // last one that is selected.
+  Value last = builder.foldWhile(
+      extent, one, -1, {builder.boolean(true), builder.index(0)},
+      [&](Value i, ValueRange) {
+        Value isLast = isSelected(i);
+        return Values{builder.negate(isLast),
+                      builder.select(isLast, i, builder.index(0))};
+      })[1];
+  return builder.fold(one, last, 1, next, [&](Value i, ValueRange place) {
+    Value step =
+        builder.make<arith::ExtUIOp>(builder.getI64Type(), isSelected(i));
+    store(i, place[0]);
+    return Values{builder.add(place[0], builder.toIndex(step))};
+  })[0];
 }
 
 static Value expandPack(CodeBuilder &builder, IntrinsicOp op,
-                        const Expansion &) {
-  if (op.get("vector") || !canPack(op))
+                        const Expansion &expansion) {
+  Value array = op.get("array"), mask = op.get("mask"),
+        vector = op.get("vector");
+  if (!isViewable(op, expansion))
     return nullptr;
-  Value array = op.get("array"), mask = op.get("mask");
-  Values extents = builder.extentsOf(array), at(extents.size());
-  Value size = countSelected(builder, mask, extents);
+  if (vector && Entity(vector).mayBeOptional())
+    return decline(op, "since VECTOR may be absent");
+  tellDecision(op, "is inline");
+  Values extents = builder.extentsOf(array);
+  Value size = vector ? builder.extentsOf(vector)[0]
+                      : countSelected(builder, mask, extents);
+  auto fill = [&](Entity result) {
+    Value next = builder.foldNest(withoutIndex(extents, 0), builder.index(1),
+                                  [&](ValueRange column, ValueRange place) {
+                                    return Values{
+                                        compress(builder, result, array, mask,
+                                                 extents[0], column, place[0])};
+                                  })[0];
+    if (vector)
+      builder.forEach(next, size, 1, [&](Value i) {
+        Value element = builder.viewOf(vector, i);
+        builder.assign(element, builder.elementOf(result, i));
+      });
+  };
   return builder.makeInMemory(op.getType(), size, "it holds the result of PACK",
-                              [&](Entity result) {
-                                compress(builder, result, size, array, mask,
-                                         extents, at, builder.index(1));
-                              });
+                              fill, builder.lengthOf(array));
 }
 
 static Value expandUnpack(CodeBuilder &builder, IntrinsicOp op,
-                          const Expansion &) {
-  if (!canPack(op))
+                          const Expansion &expansion) {
+  if (!isViewable(op, expansion))
     return nullptr;
+  tellDecision(op, "is inline");
   Value vector = op.get("vector"), mask = op.get("mask"),
         field = op.get("field");
   Values extents = builder.extentsOf(mask);
   if (Entity(field).isScalar())
     field = builder.valueOf(field);
-  return builder.makeInMemory(
-      op.getType(), extents, "it holds the result of UNPACK",
-      [&](Entity result) {
-        builder.foldNest(
-            extents, builder.index(1), [&](ValueRange at, ValueRange next) {
-              Value slot = builder.elementOf(result, at);
-              return builder.choose(
-                  builder.toBoolean(builder.viewOf(mask, at)), next.getTypes(),
-                  [&] {
-                    builder.assign(builder.viewOf(vector, next), slot);
-                    return Values{builder.add(next[0], 1)};
-                  },
-                  [&] {
-                    builder.assign(builder.viewOf(field, at), slot);
-                    return Values(next);
-                  });
-            });
-      });
+  auto fill = [&](Entity result) {
+    builder.foldNest(
+        extents, builder.index(1), [&](ValueRange at, ValueRange next) {
+          Value slot = builder.elementOf(result, at);
+          return builder.choose(
+              builder.toBoolean(builder.viewOf(mask, at)), next.getTypes(),
+              [&] {
+                builder.assign(builder.viewOf(vector, next), slot);
+                return Values{builder.add(next[0], 1)};
+              },
+              [&] {
+                builder.assign(builder.viewOf(field, at), slot);
+                return Values(next);
+              });
+        });
+  };
+  return builder.makeInMemory(op.getType(), extents,
+                              "it holds the result of UNPACK", fill,
+                              builder.lengthOf(vector));
 }
 
 static void checkPack(Checker &builder, IntrinsicOp op) {

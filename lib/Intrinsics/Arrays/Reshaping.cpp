@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Intrinsics/Intrinsic.h"
 
 using namespace mlir;
@@ -16,7 +17,7 @@ static Values getTransposedShape(CodeBuilder &builder, IntrinsicOp op) {
 static Value expandTranspose(CodeBuilder &builder, IntrinsicOp op,
                              const Expansion &expansion) {
   Value matrix = op.get("matrix");
-  if (!isViewable(matrix, expansion))
+  if (!isViewable(op, expansion))
     return nullptr;
   return makeView(builder, op, getTransposedShape(builder, op),
                   [&](ValueRange at) -> Value {
@@ -41,14 +42,36 @@ static SmallVector<int64_t> getConstantList(Value list) {
   return constants;
 }
 
+/// Element `number` of SHAPE. That of a short constructor is the value that it
+/// was made from, which can be compared with other extents.
+static Value getShapeElement(CodeBuilder &builder, Value shape,
+                             int64_t number) {
+  if (auto list = shape.getDefiningOp<hlfir::ElementalOp>()) {
+    Value element = list.getElementEntity();
+    while (auto select = element.getDefiningOp<arith::SelectOp>()) {
+      auto test = select.getCondition().getDefiningOp<arith::CmpIOp>();
+      if (!test || test.getPredicate() != arith::CmpIPredicate::eq ||
+          test.getLhs() != list.getIndices().front() ||
+          !fir::getIntIfConstant(test.getRhs()))
+        break;
+      element = fir::getIntIfConstant(test.getRhs()) == number
+                    ? select.getTrueValue()
+                    : select.getFalseValue();
+    }
+    if (!isDefinedIn(element, list) && fir::isa_trivial(element.getType()))
+      return element;
+  }
+  return builder.viewOf(shape, builder.index(number));
+}
+
 static Values getReshapedShape(CodeBuilder &builder, IntrinsicOp op) {
   Values extents;
   for (auto [d, known] :
        llvm::enumerate(cast<hlfir::ExprType>(op.getType()).getShape()))
     extents.push_back(known != hlfir::ExprType::getUnknownExtent()
                           ? builder.index(known)
-                          : builder.toIndex(builder.viewOf(
-                                op.get("shape"), builder.index(d + 1))));
+                          : builder.toIndex(getShapeElement(
+                                builder, op.get("shape"), d + 1)));
   return extents;
 }
 
@@ -70,10 +93,13 @@ static Value expandReshape(CodeBuilder &builder, IntrinsicOp op,
       llvm::to_vector(llvm::seq<int64_t>(1, Entity(op).getRank() + 1));
   SmallVector<int64_t> fastestFirst =
       op.get("order") ? getConstantList(op.get("order")) : dimensions;
-  if (op.get("pad") || !isViewable(source, expansion) ||
-      !std::is_permutation(dimensions.begin(), dimensions.end(),
-                           fastestFirst.begin(), fastestFirst.end()))
+  if (!isViewable(op, expansion))
     return nullptr;
+  if (op.get("pad"))
+    return decline(op, "for its PAD");
+  if (!std::is_permutation(dimensions.begin(), dimensions.end(),
+                           fastestFirst.begin(), fastestFirst.end()))
+    return decline(op, "since ORDER is no constant");
   auto permute = [&](ValueRange values) {
     return llvm::map_to_vector<4>(fastestFirst,
                                   [&](int64_t d) { return values[d - 1]; });
@@ -89,10 +115,24 @@ static Value expandReshape(CodeBuilder &builder, IntrinsicOp op,
       return builder.viewOf(regrouped, permute(at));
     });
   }
-  Values sourceExtents = builder.extentsOf(source);
+  // Leading dimensions that keep their extents keep their indices too.
+  Values sourceExtents = builder.extentsOf(source), wanted = permute(extents);
+  MemoryAnalysis analysis(expansion.facts);
+  auto getForm = [&](Value extent) {
+    return assumePositive(analysis.getForm(stripConversions(extent)));
+  };
+  size_t kept = 0;
+  while (kept + 1 < std::min(sourceExtents.size(), wanted.size()) &&
+         getForm(sourceExtents[kept]) == getForm(wanted[kept]))
+    ++kept;
   return makeView(builder, op, extents, [&](ValueRange at) -> Value {
-    Value offset = builder.linearize(permute(at), permute(extents));
-    return builder.viewOf(source, builder.delinearize(offset, sourceExtents));
+    Values from = permute(at);
+    Value offset = builder.linearize(ArrayRef(from).drop_front(kept),
+                                     ArrayRef(wanted).drop_front(kept));
+    from.truncate(kept);
+    from.append(
+        builder.delinearize(offset, ArrayRef(sourceExtents).drop_front(kept)));
+    return builder.viewOf(source, from);
   });
 }
 
@@ -118,8 +158,10 @@ static Value expandSpread(CodeBuilder &builder, IntrinsicOp op,
   int64_t added = source.isScalar()
                       ? 0
                       : fir::getIntIfConstant(op.get("dim")).value_or(0) - 1;
-  if (added < 0 || added > source.getRank() || !isViewable(source, expansion))
+  if (!isViewable(op, expansion))
     return nullptr;
+  if (added < 0 || added > source.getRank())
+    return decline(op, "for its DIM");
   if (source.isScalar())
     source = builder.valueOf(source);
   return makeView(builder, op, getSpreadShape(builder, op),

@@ -42,6 +42,7 @@ class Quantifier : public Reducer {
 public:
   Quantifier(const Reduction &reduction, bool isAll)
       : Reducer(reduction), isAll(isAll) {}
+  Method getMethod() const override { return Method::OfItsOwn; }
   Value reduce() override { return search(tuning::searchStride); }
 
 private:

@@ -17,6 +17,7 @@ namespace {
 class Norm2 : public Reducer {
 public:
   using Reducer::Reducer;
+  Method getMethod() const override { return Method::OfItsOwn; }
   Value reduce() override;
 
 private:

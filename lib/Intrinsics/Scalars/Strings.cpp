@@ -90,8 +90,8 @@ static Value expandSearch(CodeBuilder &builder, IntrinsicOp op,
                                          {string, sought}, back));
 }
 
-/// ADJUSTL and REPEAT. Their routines take the string, any NCOPIES, and the
-/// address of the result.
+/// ADJUSTL, ADJUSTR and REPEAT. Their routines take the string, any NCOPIES,
+/// and the address of the result.
 static Value expandCopy(CodeBuilder &builder, IntrinsicOp op,
                         const Expansion &) {
   if (!isPlainString(op.get("string")))
@@ -142,6 +142,7 @@ void intrinsics::addStrings(Registry &registry) {
                               {"scan", &expandSearch},
                               {"verify", &expandSearch},
                               {"adjustl", &expandCopy},
+                              {"adjustr", &expandCopy},
                               {"repeat", &expandCopy}})
     registry.push_back({name, {"string"}, expand});
   registry.back().guard = guardRepeat;

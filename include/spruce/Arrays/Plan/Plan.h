@@ -23,6 +23,11 @@ enum class Storage {
   EitherDirection,
   /// One memmove, which allows any overlap.
   Move,
+  /// Each element together with its mirror image, which is the one other that
+  /// it uses. Both are computed, and then both stored.
+  Mirrored,
+  /// The same for all the elements along some short dimensions.
+  Together,
   /// A buffer of two slices along the last dimension.
   Window,
   /// A buffer of the whole right side. This is always legal.
@@ -32,6 +37,14 @@ enum class Storage {
 struct StatementPlan {
   /// Scalars in the left side that the right side uses, to be copied first.
   llvm::SmallVector<mlir::Value, 0> preloads;
+  /// Elements of the left side that the right side uses throughout some
+  /// dimension, to be copied first to a buffer of the other `dimensions`.
+  struct Saved {
+    mlir::Value address;
+    unsigned dimensions;
+  };
+  llvm::SmallVector<Saved, 0> saved;
+
   /// Where the guard holds, the statement runs in place, whatever `storage`
   /// says.
   Guard guard;
@@ -43,6 +56,14 @@ struct StatementPlan {
   /// `distance` is negative.
   unsigned dimension = 0;
   LinearForm distance;
+  /// For Mirrored and Together: where `conditions` fail, a temporary is used.
+  /// `dimensions` are those that are reversed, or exchanged, or short.
+  Guard conditions;
+  llvm::SmallVector<unsigned, 2> dimensions;
+  bool isTransposed = false;
+  /// For a transposition: how many rows are taken at a time.
+  int64_t rows = 0;
+
   /// For Window: the thickness of a slice.
   int64_t slice = 0;
   /// For Temporary: the assignment changes which elements are assigned.
@@ -54,6 +75,9 @@ struct StatementPlan {
   bool usesBuffer() const {
     return storage == Storage::Window || storage == Storage::Temporary;
   }
+  /// Whether no test can spare it a copy of the whole right side.
+  bool isSlow() const { return storage == Storage::Temporary && guard.empty(); }
+
   /// The text of the user's remark.
   std::string describe() const;
 };
