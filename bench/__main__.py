@@ -7,20 +7,14 @@ Runs are interleaved, and the least time counts. Fails if a checksum of Spruce's
 from __future__ import annotations
 
 import argparse
-import os
-import platform
-import re
-import resource
-import shlex
-import shutil
 import statistics
-import subprocess
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from .chart import draw
-from .measure import Compiler, KernelError, Row, measure
+from .compilers import find_compiler, installed_peers, lift_stack_limit, processor
+from .measure import KernelError, Row, measure
 
 KERNELS = Path(__file__).with_name("kernels")
 
@@ -52,28 +46,6 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def find_compiler(command: str, flags: str) -> Compiler:
-    program, *options = shlex.split(command) or [""]
-    path = shutil.which(program) or sys.exit(f"bench: no such compiler: {program}")
-    name = Path(program).name
-    if name == "gfortran":
-        version = subprocess.check_output([path, "-dumpversion"], text=True).strip()
-        name += "-" + version.split(".")[0]
-    return Compiler(" ".join([name, *options]),
-                    (os.path.abspath(path), *options, *shlex.split(flags)))
-
-
-def installed_peers() -> list[str]:
-    gfortran = os.environ.get("GFORTRAN")
-    names = ["flang-22"] if gfortran else ["flang-22", "gfortran"]
-    return [name for name in names if shutil.which(name)] + ([gfortran] if gfortran else [])
-
-
-def processor() -> str:
-    model = re.search(r"^model name\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
-    return model[1] if model else platform.machine()
-
-
 def print_row(first: str, second: str, cells: Iterable[str], names: list[str]) -> None:
     padded = [cell.rjust(max(len(name), 6)) for cell, name in zip(cells, names)]
     print(f"| {first:24} | {second:>8} | {' | '.join(padded)} |", flush=True)
@@ -81,9 +53,7 @@ def print_row(first: str, second: str, cells: Iterable[str], names: list[str]) -
 
 def main() -> int:
     arguments = parse_arguments()
-    # flang keeps automatic arrays on the stack, however large they are.
-    _, largest_stack = resource.getrlimit(resource.RLIMIT_STACK)
-    resource.setrlimit(resource.RLIMIT_STACK, (largest_stack, largest_stack))
+    lift_stack_limit()
     judged = [find_compiler(arguments.fc, arguments.flags)]
     if arguments.ordered:
         judged.append(judged[0].with_options("-fordered-reductions"))

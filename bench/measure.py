@@ -63,7 +63,7 @@ def run(program: Path, description: str) -> Timing:
 
 
 def measure(source: Path, compilers: Sequence[Compiler], for_loops: Sequence[Compiler],
-            runs: int) -> Row:
+            runs: int, tolerance: float = CHECKSUM_TOLERANCE) -> Row:
     """Runs take turns, so that a slow spell of the machine falls on all of them alike."""
     builds = [*compilers, *(compiler.with_options("-DHAND") for compiler in for_loops)]
     least: dict[int, Timing] = {}
@@ -78,5 +78,5 @@ def measure(source: Path, compilers: Sequence[Compiler], for_loops: Sequence[Com
     timings = list(least.values())
     judged, hand = timings[:len(compilers)], min(timings[len(compilers):], key=lambda t: t.seconds)
     return Row(source.stem, hand.seconds, [timing.seconds / hand.seconds for timing in judged],
-               [math.isclose(timing.checksum, hand.checksum, rel_tol=CHECKSUM_TOLERANCE)
+               [math.isclose(timing.checksum, hand.checksum, rel_tol=tolerance)
                 for timing in judged])

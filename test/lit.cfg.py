@@ -31,6 +31,7 @@ config.substitutions += [
        "--fc 'spruce -fspruce-verify-phases' --keep failures")
       for tester in ("difftest", "looptest", "progtest")),
     ("%bench", f"env PYTHONPATH={root} {python} -m bench --fc spruce"),
+    ("%cliffs", f"env PYTHONPATH={root} {python} -m bench.cliffs --fc spruce"),
     ("%inputs", inputs),
     ("%hlfir", "spruce -fc1 -emit-hlfir -o -"),
     # Stands for `spruce` in a command that links.

@@ -1,0 +1,1 @@
+"""The cliff finder. docs/testing.md describes it."""
