@@ -14,6 +14,7 @@
 #include "mlir/IR/Verifier.h"
 #include "spruce/Checks/Passes.h"
 #include "spruce/Driver/Diagnostics.h"
+#include "spruce/Driver/ModuleFiles.h"
 #include "spruce/Driver/Options/Options.h"
 #include "spruce/Driver/Procedures.h"
 #include "spruce/Phases/Passes.h"
@@ -58,7 +59,9 @@ static void addRepairPhase(mlir::PassManager &pm, const Options &options) {
     pm.addPass(createReportReallocations(
         {all, options.isError(all ? "realloc-lhs-all" : "realloc-lhs")}));
   pm.addPass(createDescribeProcedures());
+  pm.addPass(getModuleFiles().createImportPass());
   pm.addPass(createKeepEnvironment({options.trappedExceptions != 0}));
+  pm.addPass(getModuleFiles().createSavePass());
   pm.addPass(createCheckStatements());
   pm.addPass(createRepairPointerResults());
   pm.addPass(createRepairAssignments());
@@ -80,6 +83,7 @@ static void addRaisePhase(mlir::PassManager &pm, const Options &options,
   // At -O0 a debugger finds a DO variable in memory.
   if (optimize) {
     pm.addPass(createRaiseConstructors());
+    pm.addPass(createBlockLists());
     pm.addPass(createRaiseLoops());
   }
 }
@@ -104,11 +108,16 @@ static void addRequestedCode(mlir::PassManager &pm, const Options &options) {
 }
 
 /// From array expressions to sweeps and reductions, with their operands fused.
-static void addFusion(mlir::PassManager &pm, const Options &options) {
+static void addFusion(mlir::PassManager &pm, const Options &options,
+                      bool debug) {
   pm.addPass(mlir::createCanonicalizerPass(keepingBlocks()));
-  pm.addPass(createInlineFunctions());
+  pm.addPass(createPrepareConstructors());
+  pm.addPass(createAssignComponents());
+  pm.addPass(createInlineFunctions({/*keepsFrames=*/debug}));
+  pm.addPass(createForwardArguments());
   pm.addPass(createForwardResults());
   pm.addPass(createPassSections());
+  pm.addPass(ModuleFiles::createDropPass());
   pm.addPass(createReuseLoads());
   pm.addPass(createExpandIntrinsics({options.externalBlas}));
   pm.addPass(createInlineComparisons());
@@ -124,12 +133,12 @@ static void addFusion(mlir::PassManager &pm, const Options &options) {
 
 /// From array statements to nests.
 static void addArrayPhase(mlir::PassManager &pm, const Options &options,
-                          llvm::OptimizationLevel level) {
+                          llvm::OptimizationLevel level, bool debug) {
   bool optimize = level != llvm::OptimizationLevel::O0;
   pm.addPass(createSkipMasked({/*reductions=*/!optimize}));
   addRequestedCode(pm, options);
   if (optimize) {
-    addFusion(pm, options);
+    addFusion(pm, options, debug);
     pm.addPass(createLowerReductions(
         {/*lanes=*/level.getSpeedupLevel() > 1 && level.getSizeLevel() == 0,
          /*reassociate=*/level.getSpeedupLevel() > 2 &&
@@ -177,7 +186,7 @@ static void addLoopPhase(mlir::PassManager &pm, const Options &options,
 }
 
 void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
-                            llvm::OptimizationLevel level) {
+                            llvm::OptimizationLevel level, bool debug) {
   const Options &options = getOptions();
   bool optimize = level != llvm::OptimizationLevel::O0;
   printOwnDiagnostics(*pm.getContext(), options);
@@ -185,7 +194,7 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
   endPhase(pm, "repair", optimize);
   addRaisePhase(pm, options, optimize);
   endPhase(pm, "raise", optimize);
-  addArrayPhase(pm, options, level);
+  addArrayPhase(pm, options, level, debug);
   endPhase(pm, "arrays", optimize);
   addBufferPhase(pm, optimize);
   endPhase(pm, "buffers", optimize);
@@ -221,6 +230,9 @@ static void addFIRPasses(mlir::PassManager &pm, const Config &config) {
   if (optimize)
     pm.addPass(createVersionStrides());
   pm.addPass(createLowerChecks());
+  if (config.ComplexRange ==
+      Fortran::frontend::CodeGenOptions::ComplexRangeKind::CX_Improved)
+    pm.addPass(createLowerDivisions());
   if (getOptions().protectParentheses.value_or(!getOptions().fastLevel))
     pm.addPass(createProtectParentheses());
 
@@ -257,7 +269,8 @@ void spruce::addAllPasses(mlir::PassManager &pm, const Config &config,
   // Most passes take the whole module, so threads would only add locks.
   pm.getContext()->disableMultithreading();
   pm.enableVerifier(false);
-  addHLFIRPasses(pm, openMP, config.OptLevel);
+  addHLFIRPasses(pm, openMP, config.OptLevel,
+                 config.DebugInfo != llvm::codegenoptions::NoDebugInfo);
   pm.addPass(std::make_unique<Verify>());
   bool optimize = config.OptLevel != llvm::OptimizationLevel::O0;
   addFIRPasses(pm, config);

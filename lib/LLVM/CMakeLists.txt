@@ -1,7 +1,7 @@
 # The routines of runtime/Embedded, as one bitcode file in a C++ array. Most are
 # not optimized here, since that depends on the user's target.
 set(embedded ${PROJECT_SOURCE_DIR}/runtime/Embedded)
-set(names Blas Checks Heap InitialThread Matmul Objects OwnedParts OwnedValues Pool Strings)
+set(names Blas Blocks Checks Heap InitialThread Matmul Objects OwnedParts OwnedValues Pool Strings)
 foreach(name ${names})
   set(optimization -O2 -Xclang -disable-llvm-passes)
   if(name MATCHES ^Owned)
@@ -15,7 +15,7 @@ foreach(name ${names})
             --target=x86_64-linux-gnu -fPIC -nostdinc -fno-exceptions
             -fno-strict-aliasing -Wall -Werror
     DEPENDS ${embedded}/${name}.cpp ${embedded}/Embedded.h ${embedded}/Descriptors.h
-            ${embedded}/OwnedParts.h
+            ${embedded}/OwnedParts.h ${PROJECT_SOURCE_DIR}/include/spruce/Runtime/Blocks.h
     VERBATIM)
   list(APPEND bitcode ${name}.bc)
   list(APPEND sources ${embedded}/${name}.cpp)

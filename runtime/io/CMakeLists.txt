@@ -20,6 +20,7 @@ add_library(SpruceIO OBJECT
   Unformatted.cpp
   Unit.cpp)
 target_include_directories(SpruceIO SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_include_directories(SpruceIO PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(SpruceIO PRIVATE FLANG_LITTLE_ENDIAN=1)
 target_compile_options(SpruceIO PRIVATE -O2 -fno-exceptions -fno-rtti
   -ffunction-sections -Wall -Wextra $<$<BOOL:${SPRUCE_WERROR}>:-Werror>)

@@ -81,6 +81,18 @@ static bool transferDerived(Cookie cookie, const Descriptor &descriptor,
   return statement.transfer(getItem(descriptor));
 }
 
+static bool transferDescribed(Cookie cookie, const Descriptor &item) {
+  using spruce::runtime::Block;
+  static_assert(offsetof(Block, version) == offsetof(CFI_cdesc_t, version) &&
+                offsetof(Block, data) == sizeof(own::Box<1>));
+  if (reinterpret_cast<const CFI_cdesc_t &>(item).version != Block::ownVersion)
+    return transferDerived(cookie, item, nullptr);
+  auto &block = reinterpret_cast<Block &>(const_cast<Descriptor &>(item));
+  auto &statement = get<own::UnformattedTransfer>(cookie);
+  block.tripsTaken = statement.transferBlock(block);
+  return statement.isOk();
+}
+
 /// Returns false if the value does not fit.
 static bool storeInteger(void *variable, int kind, int64_t value) {
   own::Scalar scalar{own::getNumericType(Category::Integer, kind),
@@ -146,7 +158,7 @@ extern "C" {
     return begin<own::UnformattedTransfer>(isInput, unit, Source{file, line}); \
   }                                                                            \
   bool IONAME(Direction##Descriptor)(Cookie cookie, const Descriptor &item) {  \
-    return transferDerived(cookie, item, nullptr);                             \
+    return transferDescribed(cookie, item);                                    \
   }                                                                            \
   bool IONAME(Direction##DerivedType)(Cookie cookie, const Descriptor &item,   \
                                       const NonTbpDefinedIoTable *table) {     \

@@ -12,12 +12,17 @@
 
 using namespace spruce::io;
 
-static constexpr size_t bufferBytes = 64 << 10, leastReadAhead = 2 << 10;
+static constexpr size_t leastReadAhead = 2 << 10;
+/// Larger writes cost a file system less for each byte. Output that someone may
+/// be watching keeps the smaller buffer.
+static constexpr size_t regularBufferBytes = 256 << 10;
 
 void File::attach(int newDescriptor) {
   *this = File();
   descriptor = newDescriptor;
   fstat(descriptor, &identity);
+  if (isRegular() && !isStandard())
+    bufferBytes = regularBufferBytes;
   int64_t position = lseek(descriptor, 0, SEEK_CUR);
   seekable = position >= 0;
   start = descriptorPosition = seekable ? position : 0;

@@ -84,6 +84,8 @@ private:
   char *buffer = nullptr;
   int64_t start = 0;
   size_t capacity = 0, length = 0, cursor = 0, dirtyBegin = 0, dirtyEnd = 0;
+  /// The usual capacity. Longer transfers bypass the buffer.
+  size_t bufferBytes = 64 << 10;
   /// Small after a jump, and doubled by each read that follows on.
   size_t readAhead = 0;
 };

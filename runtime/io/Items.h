@@ -172,13 +172,26 @@ struct Item {
   bool forEachRun(Visit visit) const {
     if (rank == 0)
       return visit(address, 1, type.bytes);
-    size_t run = dim[0].extent, count = getCount();
-    for (int d = 1; d < rank && dim[d].sm == CFI_index_t(run) * dim[0].sm; ++d)
-      run *= dim[d].extent;
-    for (size_t index = 0; index < count; index += run)
-      if (!visit(getElement(index), run, dim[0].sm))
-        return false;
-    return true;
+    if (getCount() == 0)
+      return true;
+    // A run takes in each leading dimension that keeps its stride.
+    CFI_index_t run = 1, stride = type.bytes;
+    int outer = 0;
+    for (; outer < rank; run *= dim[outer++].extent)
+      if (run == 1)
+        stride = dim[outer].sm;
+      else if (dim[outer].extent > 1 && dim[outer].sm != run * stride)
+        break;
+    CFI_index_t places[CFI_MAX_RANK] = {};
+    for (char *first = address; visit(first, run, stride);) {
+      int d = outer;
+      for (; d < rank && ++places[d] == dim[d].extent; places[d++] = 0)
+        first -= (dim[d].extent - 1) * dim[d].sm;
+      if (d == rank)
+        return true;
+      first += dim[d].sm;
+    }
+    return false;
   }
 };
 

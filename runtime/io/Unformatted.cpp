@@ -141,29 +141,33 @@ void UnformattedTransfer::finish() {
   }
 }
 
-bool UnformattedTransfer::read(char *to, size_t count) {
-  while (count > 0) {
-    if (record->left == 0 || (record->leftInSubrecord == 0 && !record->goesOn))
-      return fail(Iostat::IostatRecordReadOverrun,
-                  "I/O past end of record on unformatted file");
+size_t UnformattedTransfer::read(char *to, size_t count) {
+  size_t done = 0;
+  while (done < count) {
+    if (record->left == 0 ||
+        (record->leftInSubrecord == 0 && !record->goesOn)) {
+      fail(Iostat::IostatRecordReadOverrun,
+           "I/O past end of record on unformatted file");
+      break;
+    }
     if (record->leftInSubrecord == 0 &&
         !(finishReadingSubrecord() && startReadingSubrecord()))
-      return false;
-    size_t part =
-        std::min({int64_t(count), record->left, record->leftInSubrecord});
-    size_t got = unit->file.read(to, part);
+      break;
+    size_t part = std::min(
+        {int64_t(count - done), record->left, record->leftInSubrecord});
+    size_t got = unit->file.read(to + done, part);
     record->left -= got;
     record->leftInSubrecord -= got;
-    if (got < part)
-      return checkFile(*unit) &&
-             (unit->access == Access::Stream ? failAtEndOfFile()
-              : unit->access == Access::Direct
-                  ? unit->failAtMissingRecord(*this)
-                  : failAtBadRecord(*this, *unit));
-    to += part;
-    count -= part;
+    done += got;
+    if (got < part) {
+      checkFile(*unit) &&
+          (unit->access == Access::Stream   ? failAtEndOfFile()
+           : unit->access == Access::Direct ? unit->failAtMissingRecord(*this)
+                                            : failAtBadRecord(*this, *unit));
+      break;
+    }
   }
-  return true;
+  return done;
 }
 
 bool UnformattedTransfer::write(const char *from, size_t count) {
@@ -193,34 +197,139 @@ static size_t getWordBytes(const Type &type) {
                                               : type.bytes;
 }
 
-static void swapWords(char *data, size_t bytes, size_t wordBytes) {
-  for (char *end = data + bytes; data < end; data += wordBytes)
-    std::reverse(data, data + wordBytes);
+template <typename Word>
+static void swapEach(char *to, const char *from, size_t bytes) {
+  for (size_t at = 0; at < bytes; at += sizeof(Word)) {
+    Word word;
+    std::memcpy(&word, from + at, sizeof word);
+    word = __builtin_bswap64(word) >> (64 - 8 * sizeof word);
+    std::memcpy(to + at, &word, sizeof word);
+  }
+}
+
+/// Copies words with their bytes reversed. `to` may be `from`.
+static void swapWords(char *to, const char *from, size_t bytes,
+                      size_t wordBytes) {
+  if (wordBytes == 8)
+    return swapEach<uint64_t>(to, from, bytes);
+  if (wordBytes == 4)
+    return swapEach<uint32_t>(to, from, bytes);
+  if (wordBytes == 2)
+    return swapEach<uint16_t>(to, from, bytes);
+  if (to != from)
+    std::memcpy(to, from, bytes);
+  for (char *end = to + bytes; wordBytes > 1 && to < end; to += wordBytes)
+    std::reverse(to, to + wordBytes);
+}
+
+/// Data that is rearranged passes through this much of the first-level cache.
+static constexpr size_t stageBytes = 8192;
+
+/// Transfers contiguous data, of words of one size.
+bool UnformattedTransfer::transferBytes(char *data, size_t bytes,
+                                        size_t wordBytes) {
+  if (wordBytes == 1)
+    return isInput ? read(data, bytes) == bytes : write(data, bytes);
+  char stage[stageBytes];
+  for (size_t part; bytes > 0; bytes -= part, data += part) {
+    part = std::min(bytes, stageBytes);
+    if (isInput) {
+      size_t got = read(stage, part);
+      swapWords(data, stage, got - got % wordBytes, wordBytes);
+    } else {
+      swapWords(stage, data, part, wordBytes);
+      write(stage, part);
+    }
+    if (!isOk())
+      return false;
+  }
+  return true;
+}
+
+static void copyStrided(char *to, ptrdiff_t toStride, const char *from,
+                        ptrdiff_t fromStride, size_t count, size_t bytes) {
+  auto copyEach = [&](auto size) {
+    for (; count > 0; --count, to += toStride, from += fromStride)
+      std::memcpy(to, from, size);
+  };
+  // A constant size needs no call.
+  switch (bytes) {
+  case 4:
+    return copyEach(std::integral_constant<size_t, 4>());
+  case 8:
+    return copyEach(std::integral_constant<size_t, 8>());
+  case 16:
+    return copyEach(std::integral_constant<size_t, 16>());
+  default:
+    return copyEach(bytes);
+  }
 }
 
 bool UnformattedTransfer::transferRun(const Type &type, char *address,
                                       size_t count, ptrdiff_t stride) {
+  size_t bytes = type.bytes;
   size_t wordBytes = unit->swapsBytes ? getWordBytes(type) : 1;
-  if (wordBytes == 1 && (count == 1 || stride == ptrdiff_t(type.bytes)))
-    return isInput ? read(address, count * type.bytes)
-                   : write(address, count * type.bytes);
-  Buffer<char> swapped;
-  for (; count > 0; --count, address += stride) {
-    char *data = address;
-    if (isInput && !read(address, type.bytes))
-      return false;
-    if (wordBytes > 1) {
-      if (!isInput) {
-        swapped.clear();
-        swapped.append(address, type.bytes);
-        data = swapped.data();
-      }
-      swapWords(data, type.bytes, wordBytes);
+  if (count == 1 || bytes == 0 || stride == ptrdiff_t(bytes))
+    return transferBytes(address, count * bytes, wordBytes);
+  char stage[stageBytes];
+  for (size_t part; count > 0 && isOk(); count -= part) {
+    part = std::clamp<size_t>(stageBytes / bytes, 1, count);
+    if (part == 1) {
+      transferBytes(address, bytes, wordBytes);
+    } else if (isInput) {
+      size_t got = read(stage, part * bytes) / bytes;
+      swapWords(stage, stage, got * bytes, wordBytes);
+      copyStrided(address, stride, stage, bytes, got, bytes);
+    } else {
+      copyStrided(stage, bytes, address, stride, part, bytes);
+      swapWords(stage, stage, part * bytes, wordBytes);
+      write(stage, part * bytes);
     }
-    if (!isInput && !write(data, type.bytes))
-      return false;
+    address += ptrdiff_t(part) * stride;
   }
-  return true;
+  return isOk();
+}
+
+/// Reads as many whole trips as the file has, and meets no end.
+int64_t UnformattedTransfer::readTrips(char *to, int64_t trips,
+                                       int64_t tripBytes) {
+  int64_t room = std::min(record->left, record->leftInSubrecord);
+  if (room < tripBytes)
+    return record->goesOn && int64_t(read(to, tripBytes)) == tripBytes;
+  if (trips * tripBytes > room)
+    trips = room / tripBytes;
+  int64_t got = unit->file.read(to, trips * tripBytes);
+  if (got < trips * tripBytes) {
+    trips = got / tripBytes;
+    unit->file.seek(unit->file.tell() - got % tripBytes);
+  }
+  record->left -= trips * tripBytes;
+  record->leftInSubrecord -= trips * tripBytes;
+  return trips;
+}
+
+static void swapTrips(const spruce::runtime::Block &block, int64_t trips) {
+  const unsigned char *word = block.words;
+  while (*word == *block.words)
+    ++word;
+  char *data = block.data;
+  if (*word == 0)
+    return swapWords(data, data, trips * block.tripBytes, *block.words);
+  for (; trips > 0; --trips)
+    for (word = block.words; *word != 0; data += *word++)
+      swapWords(data, data, *word, *word);
+}
+
+int64_t UnformattedTransfer::transferBlock(const runtime::Block &block) {
+  if (!start())
+    return 0;
+  if (!block.data)
+    return std::min(block.trips, record->left / block.tripBytes);
+  int64_t trips = isInput ? readTrips(block.data, block.trips, block.tripBytes)
+                          : block.trips;
+  if (unit->swapsBytes)
+    swapTrips(block, trips);
+  return isInput || write(block.data, trips * block.tripBytes) ? trips : 0;
 }
 
 void spruce::io::backspaceUnformatted(Statement &statement, Unit &unit) {

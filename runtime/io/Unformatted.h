@@ -14,6 +14,7 @@
 #define SPRUCE_RUNTIME_IO_UNFORMATTED_H
 
 #include "Transfer.h"
+#include "spruce/Runtime/Blocks.h"
 
 namespace spruce::io {
 
@@ -21,6 +22,9 @@ class UnformattedTransfer final : public Transfer {
 public:
   UnformattedTransfer(bool isInput, int number, Source source)
       : Transfer(Kind::Unformatted, isInput, {number}, source) {}
+
+  /// Returns the number of trips that it has taken.
+  int64_t transferBlock(const runtime::Block &block);
 
 private:
   void begin() override;
@@ -35,7 +39,10 @@ private:
     return callDefined(element, procedure);
   }
 
-  bool read(char *to, size_t count);
+  bool transferBytes(char *data, size_t bytes, size_t wordBytes);
+  int64_t readTrips(char *to, int64_t trips, int64_t tripBytes);
+  /// Reads fewer than `count` bytes only if it fails.
+  size_t read(char *to, size_t count);
   bool write(const char *from, size_t count);
   bool startReadingSubrecord();
   bool finishReadingSubrecord();

@@ -126,6 +126,23 @@ def RaiseConstructors : SprucePass<"spruce-raise-constructors"> {
   }];
 }
 
+def BlockLists : SprucePass<"spruce-block-lists"> {
+  let summary = "Transfer the implied DO loops of unformatted I/O in blocks";
+  let description = [{
+    Takes loops whose items are of intrinsic types and constant sizes, and that
+    call no impure procedure. An inner loop of a few constant trips counts as
+    its items.
+  }];
+}
+
+def FoldInitialValues : SprucePass<"spruce-fold-initial-values"> {
+  let summary = "Make each large array in an initial value one constant";
+  let description = [{
+    Arrays that hold addresses or descriptors stay. This runs just before the
+    conversion to LLVM, at every level.
+  }];
+}
+
 def CheckLoops : SprucePass<"spruce-check-loops"> {
   let summary = "Add the checks of -fcheck=do";
   let description = [{

@@ -66,7 +66,7 @@ constexpr size_t maxAccessPairs = 20000;
 constexpr size_t maxInsertedElements = 64;
 /// A procedure with more loops, counting all their versions, is cut into parts
 /// of about this many LLVM instructions.
-constexpr size_t maxLoopsInProcedure = 600;
+constexpr size_t maxLoopsInProcedure = 300;
 constexpr size_t procedurePartSize = 5000;
 /// The alias scopes in a domain. More lengthen each access's list of scopes.
 constexpr unsigned scopeRadix = 4;
@@ -88,6 +88,10 @@ constexpr size_t maxConstructorPieces = 8;
 
 /// LLVM unrolls a loop of up to this many trips whole.
 constexpr int64_t longestUnrolled = 16;
+/// Spruce itself unrolls an inner loop of up to this many trips and operations,
+/// so that the loop around it counts as innermost.
+constexpr int64_t maxOwnUnrolledTrips = 4;
+constexpr size_t maxOwnUnrolledSize = 200;
 /// A shorter loop is unrolled or is one vector, and is not worth splitting.
 constexpr int64_t shortestSplit = 32;
 /// A DO nest is reordered only if its innermost loop gets this much cheaper.

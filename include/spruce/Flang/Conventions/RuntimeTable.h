@@ -21,6 +21,7 @@ enum class Role {
   AllocateSource,
   ApplyMold,
   SetLength,
+  SetBounds,
   Deallocate,
   MoveAlloc,
   IsAssociated,
@@ -87,6 +88,8 @@ enum Property : unsigned {
   AlsoInC = 1 << 11,
   /// The table does not list it, so it may touch whatever a descriptor reaches.
   Unlisted = 1 << 12,
+  /// It starts an unformatted READ or WRITE.
+  IsUnformatted = 1 << 13,
 };
 
 struct RuntimeEntry {
