@@ -7,11 +7,12 @@ add_spruce_library(Support LINK SpruceAnalysis)
 add_spruce_library(Loops LINK SpruceSupport)
 add_spruce_library(Intrinsics LINK SpruceSupport)
 add_spruce_library(Arrays LINK SpruceSupport FlangOpenMPTransforms)
-add_spruce_library(Calls LINK SpruceSupport)
+add_spruce_library(Calls LINK SpruceArrays)
+add_spruce_library(Modules INTERNAL LINK SpruceCalls)
 add_spruce_library(Records LINK SpruceSupport)
 add_spruce_library(Memory LINK SpruceSupport)
 add_spruce_library(Checks LINK SpruceIntrinsics)
-add_spruce_library(Repairs FOLDER Flang/Repairs LINK SpruceRecords HLFIRTransforms)
+add_spruce_library(Repairs FOLDER Flang/Repairs LINK SpruceRecords HLFIRTransforms FIRCodeGen)
 add_spruce_library(Raise FOLDER Flang/Raise LINK SpruceIntrinsics SpruceRepairs)
 add_spruce_library(ABI LINK FIRBuilder FIRSupport clang-cpp)
 add_spruce_library(OpenMP LINK SpruceSupport FIRCodeGenDialect)
@@ -25,7 +26,7 @@ target_link_libraries(SpruceTransforms INTERFACE
 export_spruce_library(SpruceTransforms)
 
 add_spruce_library(Driver INTERNAL LINK
-  SpruceABI SpruceChecks SpruceLLVM SpruceOpenMP SprucePhases SpruceTransforms
+  SpruceABI SpruceChecks SpruceLLVM SpruceModules SpruceOpenMP SprucePhases SpruceTransforms
   flangFrontendTool flangFrontend clang-cpp)
 set_source_files_properties(Driver/Driver.cpp Driver/Frontend.cpp Driver/Sources.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON

@@ -5,9 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/ABI/Passes.h"
+#include "spruce/Calls/Passes.h"
 #include "spruce/Checks/Passes.h"
 #include "spruce/Driver/Options/Options.h"
 #include "spruce/Driver/Pipeline.h"
+#include "spruce/Flang/Passes.h"
 #include "spruce/Memory/Passes.h"
 
 using namespace spruce;
@@ -68,6 +70,8 @@ void spruce::addCodeGenPasses(mlir::PassManager &pm, const Config &config,
   pm.addPass(fir::createExternalNameConversion({config.Underscoring}));
   if (debug)
     pm.addPass(fir::createAddDebugInfoPass(getDebugOptions(config, inputFile)));
+  if (debug && optimize)
+    pm.addPass(createDescribeFrames());
   CallingConventionOptions convention;
   convention.abiName = getOptions().abiName;
   pm.addPass(createCallingConvention(convention));
@@ -81,6 +85,7 @@ void spruce::addCodeGenPasses(mlir::PassManager &pm, const Config &config,
   if (config.EnableOpenMP)
     addOpenMPPassesBeforeLLVM(pm);
 
+  pm.addPass(createFoldInitialValues());
   fir::FIRToLLVMPassOptions toLLVM;
   toLLVM.skipExternalRttiDefinition = skipExternalRttiDefinition;
   toLLVM.applyTBAA = config.AliasAnalysis;

@@ -29,6 +29,12 @@ static void addPasses(PassBuilder &builder) {
     addEarlyPasses(passes);
     passes.addPass(spruce::StrictArithmetic());
   });
+  builder.registerPipelineEarlySimplificationEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel level,
+         ThinOrFullLTOPhase) {
+        if (level != OptimizationLevel::O0)
+          passes.addPass(spruce::SplitProcedures());
+      });
   builder.registerOptimizerLastEPCallback([](ModulePassManager &passes,
                                              OptimizationLevel level,
                                              ThinOrFullLTOPhase phase) {
@@ -53,14 +59,20 @@ static void addPasses(PassBuilder &builder) {
       });
 }
 
-/// The vectorizer would bet that each unknown stride is one. Loops that can win
-/// have such a version already. In the rest the stride is a row's, and losing
-/// leaves them a loop that is not even unrolled.
-static void stopGuessingStrides() {
-  StringRef name = "enable-mem-access-versioning";
-  cl::Option *option = cl::getRegisteredOptions().lookup(name);
-  if (option->getNumOccurrences() == 0)
-    option->addOccurrence(0, name, "false");
+/// Turns off two guesses of the vectorizer's, unless the user has chosen.
+static void stopGuessing() {
+  for (StringRef name : {
+           // It would bet that each unknown stride is one. Loops that can win
+           // have such a version already. In the rest the stride is a row's, and
+           // losing leaves them a loop that is not even unrolled.
+           "enable-mem-access-versioning",
+           // It would test for overlap once for a whole nest, which fails
+           // wherever one column is computed from another.
+           "hoist-runtime-checks"}) {
+    cl::Option *option = cl::getRegisteredOptions().lookup(name);
+    if (option->getNumOccurrences() == 0)
+      option->addOccurrence(0, name, "false");
+  }
 }
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
@@ -72,7 +84,7 @@ Expected<PassPlugin> spruce::loadOwnPlugin(bool vectorizes, bool usesVectorMath,
   addEarlyPasses = std::move(addEarly);
   vectorizesLoops = vectorizes;
   addsVectorMath = usesVectorMath;
-  stopGuessingStrides();
+  stopGuessing();
   // To dlopen, an empty name is the program itself.
   return PassPlugin::Load("");
 }

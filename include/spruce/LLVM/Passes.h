@@ -84,6 +84,13 @@ struct StridedLoops : llvm::PassInfoMixin<StridedLoops> {
                               llvm::FunctionAnalysisManager &analyses);
 };
 
+/// Moves the code of a procedure with very many loops into several functions.
+/// This runs once scalars are in registers, so that those stay there.
+struct SplitProcedures : llvm::PassInfoMixin<SplitProcedures> {
+  llvm::PreservedAnalyses run(llvm::Module &module,
+                              llvm::ModuleAnalysisManager &analyses);
+};
+
 /// Forgets the vector width of a loop that could not be vectorized. With -flto
 /// the linker would try again, and print a message about it.
 struct DropUnusedHints : llvm::PassInfoMixin<DropUnusedHints> {

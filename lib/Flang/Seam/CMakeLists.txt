@@ -1,7 +1,6 @@
-# Objects, not an archive: the linker must meet these definitions before it
-# looks for them in Flang's libraries.
+# tools/CMakeLists.txt says where this goes among the libraries.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(SpruceSeam OBJECT ${sources})
+add_library(SpruceSeam STATIC ${sources})
 target_link_libraries(SpruceSeam PUBLIC SpruceDriver)
 target_precompile_headers(SpruceSeam REUSE_FROM SprucePrecompiled)
 
@@ -18,6 +17,12 @@ wrap_flang_symbol(Prescan.cpp SPRUCE_PRINT
   _ZNK7Fortran6parser7Parsing22EmitPreprocessedSourceERN4llvm11raw_ostreamEb)
 wrap_flang_symbol(Prescan.cpp SPRUCE_EMIT
   _ZNK7Fortran6parser13TokenSequence4EmitERNS0_12CookedSourceE)
+wrap_flang_symbol(ModuleFiles.cpp SPRUCE_LOAD_FILE
+  _ZN4llvm20WritableMemoryBuffer7getFileERKNS_5TwineEbSt8optionalINS_5AlignEE)
+wrap_flang_symbol(ModuleFiles.cpp SPRUCE_READ_MODULE
+  _ZN7Fortran9semantics13ModFileReader4ReadENS_6parser9CharBlockESt8optionalIbEPNS0_5ScopeEb)
+wrap_flang_symbol(ModuleFiles.cpp SPRUCE_WRITE_MODULES
+  _ZN7Fortran9semantics13ModFileWriter8WriteAllEv)
 wrap_flang_symbol(ParseTree.cpp SPRUCE_VALIDATE
   _ZN7Fortran9semantics14ValidateLabelsERNS0_16SemanticsContextERKNS_6parser7ProgramE)
 wrap_flang_symbol(ParseTree.cpp SPRUCE_REWRITE
@@ -33,7 +38,7 @@ wrap_flang_symbol(IntrinsicCalls.cpp SPRUCE_LOWER_CALL
 
 set_source_files_properties(
   Constructors.cpp
-  ConstructSymbols.cpp IntrinsicCalls.cpp Literals.cpp ParseTree.cpp
+  ConstructSymbols.cpp IntrinsicCalls.cpp Literals.cpp ModuleFiles.cpp ParseTree.cpp
   Prescan.cpp Records.cpp Symbols.cpp TargetClauses.cpp Values.cpp
   PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 # Optimizing code on parse trees and symbols would double its time to build.
