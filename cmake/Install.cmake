@@ -36,7 +36,8 @@ install(FILES LICENSE DESTINATION share/doc/spruce RENAME copyright)
 # The passes, for other MLIR tools.
 install(DIRECTORY include/spruce ${output}/include/spruce DESTINATION include
   FILES_MATCHING PATTERN *.h PATTERN *.td PATTERN *.h.inc
-  PATTERN CMakeFiles EXCLUDE PATTERN Driver EXCLUDE PATTERN LLVM EXCLUDE)
+  PATTERN CMakeFiles EXCLUDE PATTERN Driver EXCLUDE PATTERN LLVM EXCLUDE
+  PATTERN Modules EXCLUDE)
 install(EXPORT SpruceTargets NAMESPACE Spruce:: DESTINATION lib/cmake/spruce)
 configure_file(cmake/SpruceConfig.cmake.in package/SpruceConfig.cmake @ONLY)
 write_basic_package_version_file(package/SpruceConfigVersion.cmake

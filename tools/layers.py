@@ -10,7 +10,8 @@ from pathlib import Path
 LAYERS = """
     Runtime Tuning Dialect Flang/Conventions Analysis Arrays/Plan Support
     Loops Intrinsics Intrinsics/Arrays Intrinsics/Reductions Intrinsics/Scalars
-    Arrays Arrays/Form Arrays/Emit Arrays/Strings Arrays/Reports Calls Records Memory Checks
+    Arrays Arrays/Form Arrays/Emit Arrays/Strings Arrays/Reports Calls Calls/Inline
+    Modules Records Memory Checks
     Flang Flang/Repairs Flang/Raise Transforms Phases ABI
     OpenMP OpenMP/Regions OpenMP/Offload OpenMP/Transfers OpenMP/GPU OpenMP/Threads
     LLVM Driver/Options Driver Flang/Seam

@@ -56,7 +56,12 @@ static Use getStrongestUse(Value address) {
 /// Whether the runtime may reach a finalizer, a defined assignment, defined
 /// input and output, or a procedure of the program's from this argument.
 static bool mayLeadToUserCode(Value argument) {
-  Type type = stripConversions(argument).getType();
+  argument = stripConversions(argument);
+  // An absent ERRMSG= or format descriptor has the type of CLASS(*).
+  if (argument.getDefiningOp<fir::AbsentOp>() ||
+      argument.getDefiningOp<fir::ZeroOp>())
+    return false;
+  Type type = argument.getType();
   return fir::isPolymorphicType(type) ||
          isa<FunctionType, fir::BoxProcType>(type) ||
          isa<fir::RecordType, TupleType>(fir::getFortranElementType(type));
@@ -133,16 +138,57 @@ static const Unseen &getUnseen() {
   return unseen;
 }
 
+// A printed summary is `touched:written:flags`. A reach is a list of globals,
+// in which these stand for the rest.
+static constexpr StringRef everythingSign = "*", pointeesSign = "^";
+
+static std::string printReach(const CallSummary::Reach &reach) {
+  if (reach.everything)
+    return everythingSign.str();
+  SmallVector<StringRef> names(reach.globals.begin(), reach.globals.end());
+  if (reach.pointees)
+    names.push_back(pointeesSign);
+  llvm::sort(names);
+  return llvm::join(names, ",");
+}
+
+std::string spruce::printSummary(const CallSummary &summary) {
+  if (summary.written.everything && summary.usesOpenMP && summary.synchronizes)
+    return "";
+  return printReach(summary.touched) + ":" + printReach(summary.written) + ":" +
+         (summary.usesOpenMP ? "o" : "") + (summary.synchronizes ? "s" : "");
+}
+
+static CallSummary parseSummary(StringAttr text) {
+  SmallVector<StringRef, 3> fields;
+  text.strref().split(fields, ':');
+  if (fields.size() != 3)
+    return getUnseen().anything;
+  auto parseReach = [&](StringRef list) {
+    CallSummary::Reach reach;
+    for (StringRef name : llvm::split(list, ','))
+      if (name == everythingSign)
+        reach.everything = true;
+      else if (name == pointeesSign)
+        reach.pointees = true;
+      else if (!name.empty())
+        reach.globals.insert(StringAttr::get(text.getContext(), name));
+    return reach;
+  };
+  return {parseReach(fields[0]), parseReach(fields[1]), fields[2].contains('o'),
+          fields[2].contains('s')};
+}
+
 /// Whether a procedure that is given a `type` can get at a pointer.
 static bool mayHoldPointer(Value argument) {
   return fir::isPointerType(argument.getType()) || mayLeadToUserCode(argument);
 }
 
-/// Null if the body of the callee tells more.
+/// Null if the body of the callee, or its saved summary, tells more.
 const CallSummary *ModuleFacts::getSummaryOfInterface(fir::CallOp call) const {
   const Unseen &unseen = getUnseen();
   func::FuncOp callee = getCallee(call);
-  if (callee && !callee.isDeclaration())
+  if (callee && (!callee.isDeclaration() || callee->hasAttr(marks::summary)))
     return nullptr;
   StringRef name = callee ? callee.getName() : "";
   if (callsRuntime(call)) {
@@ -283,9 +329,11 @@ void ModuleFacts::summarizeProcedures() {
   DenseMap<Operation *, SmallVector<func::FuncOp>> callers;
   llvm::SetVector<func::FuncOp> changed;
   for (auto procedure : module.getOps<func::FuncOp>()) {
-    if (procedure.isDeclaration())
+    auto saved = procedure->getAttrOfType<StringAttr>(marks::summary);
+    if (procedure.isDeclaration() && !saved)
       continue;
-    add(procedure, summarizeBody(procedure));
+    add(procedure, procedure.isDeclaration() ? parseSummary(saved)
+                                             : summarizeBody(procedure));
     changed.insert(procedure);
     for (auto [symbol, user] : graph.getReferences(procedure))
       if (auto &list = callers[symbol];

@@ -30,7 +30,8 @@ bool ModuleFacts::isInvalidated(
   size_t remaining = 0;
   for (Operation &op : module->getRegion(0).front()) {
     auto procedure = dyn_cast<func::FuncOp>(op);
-    if (procedure && procedure.isDeclaration() == summaries.contains(&op))
+    if (procedure && summaries.contains(&op) != (!procedure.isDeclaration() ||
+                                                 op.hasAttr(marks::summary)))
       return true;
     if (StringAttr name = getSymbolName(op))
       remaining += symbols.try_emplace(name, &op).first->second == &op;

@@ -16,6 +16,7 @@
 #include "spruce/ABI/Target.h"
 #include "spruce/Driver/Driver.h"
 #include "spruce/Driver/LLVMOptions.h"
+#include "spruce/Driver/ModuleFiles.h"
 #include "spruce/Driver/Offload.h"
 #include "spruce/Driver/Options/Dependencies.h"
 #include "spruce/Driver/Options/OptionTable.h"
@@ -107,6 +108,9 @@ static Error exchangeOptions(CompilerInvocation &invocation, Options &options) {
   options.showsRemarks = [&codeGen](StringRef pass) {
     return selects(codeGen.OptimizationRemark, pass);
   };
+  options.showsMissed = [&codeGen](StringRef pass) {
+    return selects(codeGen.OptimizationRemarkMissed, pass);
+  };
   return applyWarningOptions(invocation, options);
 }
 
@@ -131,13 +135,15 @@ struct ApplyOptions : llvm::PassInfoMixin<ApplyOptions> {
 };
 } // namespace
 
+static bool usesVectorMath(const CodeGenOptions &codeGen) {
+  return getOptions().vectorMath && codeGen.OptimizationLevel > 2 &&
+         codeGen.getVecLib() == llvm::driver::VectorLibrary::NoLibrary;
+}
+
 static Error addOwnPlugin(CompilerInstance &compiler) {
   const CodeGenOptions &codeGen = compiler.getInvocation().getCodeGenOpts();
-  bool usesVectorMath =
-      getOptions().vectorMath && codeGen.OptimizationLevel > 2 &&
-      codeGen.getVecLib() == llvm::driver::VectorLibrary::NoLibrary;
   llvm::Expected<llvm::PassPlugin> plugin =
-      loadOwnPlugin(codeGen.VectorizeLoop, usesVectorMath,
+      loadOwnPlugin(codeGen.VectorizeLoop, usesVectorMath(codeGen),
                     [&](llvm::ModulePassManager &passes) {
                       passes.addPass(ApplyOptions{{}, &compiler});
                     });
@@ -147,13 +153,96 @@ static Error addOwnPlugin(CompilerInstance &compiler) {
   return Error::success();
 }
 
+static bool makesCode(const FrontendOptions &job) {
+  return llvm::is_contained({EmitObj, EmitAssembly, EmitLLVM, EmitLLVMBitcode},
+                            job.programAction);
+}
+
+/// The names of the settings that are on, with commas between.
+static std::string
+listSettings(std::initializer_list<std::pair<std::string, bool>> settings) {
+  std::vector<StringRef> names;
+  for (const auto &[name, isOn] : settings)
+    if (isOn)
+      names.push_back(name);
+  return llvm::join(names, ",");
+}
+
+/// Nothing if code is checked or counted, which takes its file and lines.
+static std::optional<BodyOptions>
+getBodyOptions(const CompilerInvocation &invocation, const Options &options) {
+  using Fortran::common::LangOptions;
+  const CodeGenOptions &codeGen = invocation.getCodeGenOpts();
+  const LangOptions &language = invocation.getLangOpts();
+  if (options.checksAnything() || codeGen.InstrumentFunctions ||
+      codeGen.hasProfileIRInstr())
+    return std::nullopt;
+  auto text = [](StringRef name, const std::string &value) {
+    return std::pair(name.str() + "=" + value, !value.empty());
+  };
+  auto number = [](StringRef name, auto value, auto usual) {
+    return std::pair(name.str() + "=" + std::to_string(uint64_t(value)),
+                     value != usual);
+  };
+  return BodyOptions{
+      listSettings({{"wrapv", language.getSignedOverflowBehavior() ==
+                                  LangOptions::SOB_Defined},
+                    {"no-underscoring", !codeGen.Underscoring},
+                    {"stack-arrays", codeGen.StackArrays != 0},
+                    number("max-stack-var-size", options.maxStackVariable,
+                           Options().maxStackVariable),
+                    {"init-derived", options.initDerived},
+                    text("init-integer", options.initInteger),
+                    text("init-real", options.initReal),
+                    text("init-logical", options.initLogical),
+                    text("init-character", options.initCharacter)}),
+      listSettings({{"no-contract",
+                     language.getFPContractMode() == LangOptions::FPM_Off},
+                    {"no-infinities", language.NoHonorInfs != 0},
+                    {"no-nans", language.NoHonorNaNs != 0},
+                    {"no-signed-zeros", language.NoSignedZeros != 0},
+                    {"approximate", language.ApproxFunc != 0},
+                    {"associative", language.AssociativeMath != 0},
+                    {"reciprocal", language.ReciprocalMath != 0},
+                    {"no-parentheses",
+                     !options.protectParentheses.value_or(!options.fastLevel)},
+                    number("complex", codeGen.getComplexRange(),
+                           CodeGenOptions::ComplexRangeKind::CX_Improved)}),
+      listSettings({{"lanes", codeGen.OptimizationLevel > 2 &&
+                                  !options.orderedReductions},
+                    {"vector-math", usesVectorMath(codeGen)},
+                    number("veclib", codeGen.getVecLib(),
+                           llvm::driver::VectorLibrary::NoLibrary),
+                    {"blas", options.externalBlas}})};
+}
+
+static ModuleFiles::Job describeJob(const CompilerInvocation &invocation,
+                                    const Options &options) {
+  const FrontendOptions &frontend = invocation.getFrontendOpts();
+  const CodeGenOptions &codeGen = invocation.getCodeGenOpts();
+  ModuleFiles::Job job;
+  // One input of several may use the modules of another.
+  job.holdsFiles = frontend.inputs.size() == 1;
+  if (getOpenMPJob().isDevice)
+    job.oldData = ModuleFiles::OldData::Keep;
+  else if (makesCode(frontend))
+    job.oldData = ModuleFiles::OldData::Replace;
+  if (!job.holdsFiles || job.oldData != ModuleFiles::OldData::Replace ||
+      codeGen.OptimizationLevel == 0)
+    return job;
+  job.saves = options.savesProcedures;
+  job.imports = options.importsProcedures;
+  job.mayBeShared = codeGen.PICLevel != 0 && !codeGen.IsPIE;
+  job.target = invocation.getTargetOpts().triple;
+  job.bodyOptions = getBodyOptions(invocation, options);
+  return job;
+}
+
 /// The results of semantic analysis, if the job went that far.
 static Fortran::semantics::SemanticsContext *
 getSemantics(CompilerInstance &compiler) {
   const FrontendOptions &job = compiler.getFrontendOpts();
-  bool analyzes = llvm::is_contained(
-      {ParseSyntaxOnly, EmitObj, EmitAssembly, EmitLLVM, EmitLLVMBitcode},
-      job.programAction);
+  bool analyzes = job.programAction == ParseSyntaxOnly || makesCode(job);
   return analyzes && compiler.getParsing().parseTree()
              ? &compiler.getSemanticsContext()
              : nullptr;
@@ -221,6 +310,8 @@ int spruce::runFrontend(llvm::ArrayRef<const char *> arguments,
   CompilerInstance compiler;
   compiler.createDiagnostics();
   llvm::SmallVector<const char *> adapted(arguments);
+  // As in gfortran, complex division is Smith's unless a later option differs.
+  adapted.insert(adapted.begin(), "-complex-range=improved");
   bool useDefaultOpenMP = adaptOpenMPArguments(adapted);
   bool understood = CompilerInvocation::createFromArgs(
       compiler.getInvocation(), adapted, optionDiagnostics, argv0);
@@ -245,13 +336,16 @@ int spruce::runFrontend(llvm::ArrayRef<const char *> arguments,
   };
   setSemanticsSource([&] { return getSemantics(compiler); });
   Options &options = getOptions();
+  getModuleFiles().job = describeJob(compiler.getInvocation(), options);
   bool succeeded =
       succeeds(exchangeOptions(compiler.getInvocation(), options)) &&
       succeeds(addOwnPlugin(compiler)) &&
       executeCompilerInvocation(&compiler) &&
       succeeds(promoteWarnings(compiler)) &&
       (!options.dependencies.isWanted || getOpenMPJob().isDevice ||
-       succeeds(listDependencies(compiler)));
+       succeeds(listDependencies(compiler))) &&
+      succeeds(getModuleFiles().write(
+          [&] { return listFiles(compiler.getAllSources()); }));
   compiler.clearOutputFiles(/*eraseFiles=*/!succeeded);
   return succeeded ? 0 : 1;
 }

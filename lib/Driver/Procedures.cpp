@@ -21,6 +21,11 @@ void spruce::setSemanticsSource(std::function<SemanticsContext *()> source) {
   semanticsSource = std::move(source);
 }
 
+static std::string getLinkName(const Symbol &procedure) {
+  const std::string *label = procedure.GetBindName();
+  return label ? *label : Fortran::lower::mangle::mangleName(procedure);
+}
+
 static void describe(const Symbol &symbol, mlir::SymbolTable &functions) {
   const auto *details = symbol.detailsIf<SubprogramDetails>();
   if (!details || details->isDummy() || details->stmtFunction() ||
@@ -30,9 +35,7 @@ static void describe(const Symbol &symbol, mlir::SymbolTable &functions) {
   bool isPureSubroutine = !details->isFunction() && IsPureProcedure(symbol);
   if (!isRecursive && !isPureSubroutine)
     return;
-  auto function = functions.lookup<mlir::func::FuncOp>(
-      details->bindName() ? *details->bindName()
-                          : Fortran::lower::mangle::mangleName(symbol));
+  auto function = functions.lookup<mlir::func::FuncOp>(getLinkName(symbol));
   if (!function)
     return;
 
@@ -77,4 +80,78 @@ struct DescribeProcedures
 
 std::unique_ptr<mlir::Pass> spruce::createDescribeProcedures() {
   return std::make_unique<DescribeProcedures>();
+}
+
+static std::string getFileStem(const Scope &module) {
+  const Scope *ancestor = module.symbol()->get<ModuleDetails>().ancestor();
+  return (ancestor ? ancestor->GetName()->ToString() + "-" : "") +
+         module.GetName()->ToString();
+}
+
+/// Adds the procedures that one can call by way of `name`: itself, the
+/// specifics of a generic, and the bindings of a type and of its components.
+static void addCallable(const Symbol &name, const Scope &module,
+                        UnorderedSymbolSet &visited,
+                        spruce::ModuleOutline &outline) {
+  const Symbol &symbol = name.GetUltimate();
+  if (!visited.insert(symbol).second)
+    return;
+  auto add = [&](const Symbol *other) {
+    if (other)
+      addCallable(*other, module, visited, outline);
+  };
+  if (const DeclTypeSpec *type = symbol.GetType(); type && type->AsDerived())
+    add(&type->AsDerived()->typeSymbol());
+  if (const auto *generic = symbol.detailsIf<GenericDetails>()) {
+    for (const Symbol &specific : generic->specificProcs())
+      add(&specific);
+    add(generic->specific());
+    add(generic->derivedType());
+  } else if (const auto *binding = symbol.detailsIf<ProcBindingDetails>()) {
+    add(&binding->symbol());
+  } else if (symbol.has<DerivedTypeDetails>() && symbol.scope()) {
+    for (const auto &[memberName, member] : *symbol.scope())
+      add(&*member);
+  } else if (ClassifyProcedure(symbol) == ProcedureDefinitionClass::Module &&
+             symbol.has<SubprogramDetails>() &&
+             symbol.owner().kind() == Scope::Kind::Module) {
+    if (&symbol.owner() == &module)
+      outline.procedures.push_back(getLinkName(symbol));
+    else
+      outline.passedOn.insert(getFileStem(symbol.owner()));
+  }
+}
+
+static spruce::ModuleOutline outlineModule(const Scope &module) {
+  spruce::ModuleOutline outline = {getFileStem(module), {}, {}};
+  if (module.IsSubmodule())
+    outline.passedOn.insert(getFileStem(module.parent()));
+  // A submodule sees what is private too.
+  bool hasSubmodules = llvm::any_of(module, [&](const auto &entry) {
+    return IsSeparateModuleProcedureInterface(&*entry.second) &&
+           &entry.second->GetUltimate().owner() == &module;
+  });
+  UnorderedSymbolSet visited;
+  for (const auto &[name, symbol] : module)
+    if (hasSubmodules || !symbol->attrs().test(Attr::PRIVATE))
+      addCallable(*symbol, module, visited, outline);
+  return outline;
+}
+
+static void addOutlines(const Scope &parent,
+                        std::vector<spruce::ModuleOutline> &outlines) {
+  for (const Scope &scope : parent.children()) {
+    if (scope.kind() != Scope::Kind::Module)
+      continue;
+    if (!scope.IsModuleFile())
+      outlines.push_back(outlineModule(scope));
+    addOutlines(scope, outlines);
+  }
+}
+
+std::vector<spruce::ModuleOutline> spruce::outlineModules() {
+  std::vector<ModuleOutline> outlines;
+  if (SemanticsContext *semantics = semanticsSource())
+    addOutlines(semantics->globalScope(), outlines);
+  return outlines;
 }

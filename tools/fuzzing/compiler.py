@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Generic
 
 from .tester import P, Tester
+from .text import FILE_BREAK
 
 C_COMPILER = ["cc", "-O2", "-fno-builtin"]
 COMPILE_TIMEOUT_S = 600
@@ -69,8 +70,19 @@ def blamed(programs: Sequence[P], source: str, output: str) -> Sequence[P]:
     """The program that the first error points into, if any. That spares bisecting."""
     error = re.search(r'batch\.f90"?:(\d+):\d+\)?: error', output)
     before = source.splitlines()[:int(error[1])] if error else []
-    modules = [line.split()[1] for line in before if line.startswith("module ")]
+    modules = [line.split()[1].removesuffix("_library")
+               for line in before if line.startswith("module ")]
     return [program for program in programs if program.name in modules[-1:]]
+
+
+def write_batch(folder: Path, source: str, is_apart: bool) -> list[str]:
+    """The names of its files, in order. A line of batch.f90 keeps its number in `source`."""
+    end = max(source.find(FILE_BREAK), 0) if is_apart else 0
+    texts = {"library.f90": source[:end]} if end else {}
+    texts["batch.f90"] = "\n" * source.count("\n", 0, end) + source[end:]
+    for name, text in texts.items():
+        (folder / name).write_text(text)
+    return list(texts)
 
 
 @dataclass(frozen=True)
@@ -89,8 +101,8 @@ class Compiler(Generic[P]):
         source = self.tester.batch_source(programs)
         objects = [f"../{file.stem}.o" for file in self.tester.support]
         with tempfile.TemporaryDirectory(dir=self.folder) as folder:
-            Path(folder, "batch.f90").write_text(source)
-            command = [*self.command, *shlex.split(flags), "-I..", "batch.f90", *objects]
+            files = write_batch(Path(folder), source, "-fimport-procedures" in flags)
+            command = [*self.command, *shlex.split(flags), "-I..", *files, *objects]
             status, output = execute(command, folder, COMPILE_TIMEOUT_S)
             if status == 0:
                 runs = (self.run(folder, i, program, flags) for i, program in enumerate(programs))

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 LINE_WIDTH = 100
+# Under -fimport-procedures, what comes before this line is compiled as a file of its own.
+FILE_BREAK = "! The library ends here."
 
 
 def indent(lines: Iterable[str]) -> list[str]:

@@ -35,6 +35,9 @@ struct CallSummary {
   bool isRecursive = false;
 };
 
+/// One word, for `marks::summary`. It is empty if anything may happen.
+std::string printSummary(const CallSummary &summary);
+
 /// Whether `op` itself, apart from what it calls, may wait for other threads.
 bool synchronizes(mlir::Operation *op);
 

@@ -85,6 +85,12 @@ static constexpr OptionRow optimization[] = {
    set<&Options::orderedReductions>},
   {"-f[no-]external-blas", "Send large matrix products to the BLAS that is linked.",
    set<&Options::externalBlas>},
+  {"-f[no-]save-procedures",
+   "Save summaries and small bodies in module files, for other files to inline. On by default, from "
+   "`-O1`. Use `no-` for a shared library that is to be replaced under its users.",
+   set<&Options::savesProcedures>},
+  {"-f[no-]import-procedures", "Use what module files have saved. On by default, from `-O1`.",
+   set<&Options::importsProcedures>},
   {"-f[no-]optimize-transfers",
    "Spare the copies to and from a device that no program could tell. On by default.",
    set<&Options::optimizeTransfers>},
@@ -110,10 +116,12 @@ static constexpr OptionRow optimization[] = {
    }},
   {"-f[no-]cx-limited-range", "Divide complex numbers without guarding against overflow.",
    [](OptionUse &use) {
-     use.pass(use.isOn ? "-fcomplex-arithmetic=basic" : "-fcomplex-arithmetic=full");
+     use.pass(use.isOn ? "-fcomplex-arithmetic=basic" : "-fcomplex-arithmetic=improved");
    }},
-  {"-fcx-fortran-rules", "Divide complex numbers inline, by Smith's method.",
-   [](OptionUse &use) { use.pass("-fcomplex-arithmetic=improved"); }},
+  {"-f[no-]cx-fortran-rules", "Divide complex numbers inline, by Smith's method, which is the default; or by C's rules for infinities.",
+   [](OptionUse &use) {
+     use.pass(use.isOn ? "-fcomplex-arithmetic=improved" : "-fcomplex-arithmetic=full");
+   }},
   {"-funroll-all-loops", "The same as `-funroll-loops`.",
    [](OptionUse &use) { use.pass("-funroll-loops"); }},
   {"-m<feature>", "Turn an x86 feature on, as in `-mavx2` and `-mfma`, or off, as in `-mno-avx`.",

@@ -32,9 +32,7 @@ static bool namesEnvironment(fir::AddrOfOp address) {
 static bool isWholeProgram(ModuleOp module) {
   bool hasMain = false;
   for (auto procedure : module.getOps<func::FuncOp>()) {
-    if (procedure.isDeclaration() && !procedure->hasAttr("fir.runtime") &&
-        !flang::findRuntimeEntry(procedure.getName()) &&
-        !procedure.getName().starts_with("llvm."))
+    if (procedure.isDeclaration() && !flang::isRuntimeRoutine(procedure))
       return false;
     hasMain |= flang::isMainProgram(procedure.getName());
   }

@@ -26,6 +26,7 @@ struct Options {
   bool externalBlas = false;
   bool vectorMath = true;
   bool optimizeTransfers = true;
+  bool savesProcedures = true, importsProcedures = true;
   /// -fspruce-array-plan=, with which tests force a plan.
   std::string arrayPlan = "cheapest";
   /// -fspruce-verify-phases: check what each phase of the pipeline leaves.
@@ -47,8 +48,9 @@ struct Options {
   /// Whether the warning of this name is on, and whether it is an error.
   bool warns(llvm::StringRef name) const;
   bool isError(llvm::StringRef name) const;
-  /// Whether -Rpass selects the remarks of a pass. The front end sets it.
-  std::function<bool(llvm::StringRef pass)> showsRemarks;
+  /// Whether -Rpass, or -Rpass-missed, selects the remarks of a pass. The front
+  /// end sets these.
+  std::function<bool(llvm::StringRef pass)> showsRemarks, showsMissed;
   bool recordsRemarks = false;
 
   // Run-time checks.

@@ -54,6 +54,13 @@ public:
   const RuntimeEntry *entry;
 };
 
+/// Whether `procedure` is the runtime's, the C library's or an intrinsic.
+inline bool isRuntimeRoutine(mlir::func::FuncOp procedure) {
+  return procedure->hasAttr(fir::FIROpsDialect::getFirRuntimeAttrName()) ||
+         findRuntimeEntry(procedure.getName()) ||
+         procedure.getName().starts_with("llvm.");
+}
+
 } // namespace spruce::flang
 
 #endif // SPRUCE_FLANG_CONVENTIONS_RUNTIMECALL_H
