@@ -290,12 +290,26 @@ bool UnformattedTransfer::transferRun(const Type &type, char *address,
   return isOk();
 }
 
+/// The length of the subrecord after one that has `left` bytes to go; zero if
+/// the file cannot look ahead.
+static int64_t peekAtNextLength(Unit &unit, int64_t left) {
+  if (!unit.file.isSeekable())
+    return 0;
+  int64_t resume = unit.file.tell();
+  unit.file.seek(resume + left + markerBytes);
+  int64_t length = std::abs(readMarker(unit).value_or(0));
+  unit.file.seek(resume);
+  return length;
+}
+
 /// Reads as many whole trips as the file has, and meets no end.
 int64_t UnformattedTransfer::readTrips(char *to, int64_t trips,
                                        int64_t tripBytes) {
   int64_t room = std::min(record->left, record->leftInSubrecord);
   if (room < tripBytes)
-    return record->goesOn && int64_t(read(to, tripBytes)) == tripBytes;
+    return record->goesOn &&
+           room + peekAtNextLength(*unit, room) >= tripBytes &&
+           int64_t(read(to, tripBytes)) == tripBytes;
   if (trips * tripBytes > room)
     trips = room / tripBytes;
   int64_t got = unit->file.read(to, trips * tripBytes);
@@ -321,7 +335,7 @@ static void swapTrips(const spruce::runtime::Block &block, int64_t trips) {
 }
 
 int64_t UnformattedTransfer::transferBlock(const runtime::Block &block) {
-  if (!start())
+  if (!start() || (unit->swapsBytes && *block.words == 0))
     return 0;
   if (!block.data)
     return std::min(block.trips, record->left / block.tripBytes);

@@ -70,6 +70,9 @@ contains
     write (u) (order(i), numbers(order(i)), i = 1, n)
     write (u) (p(i)%at, 2*i + 1, i = n, 1, -2), (a(i, 1), i = m, 1)
     call holds('no trips', i == 50)
+    write (u) ((a(i, j), i = 2, m - 47), a(j, m:1:-7), j = 1, m), (p(j)%tag, a(:m - 48, j), j = 1, m)
+    write (u) (((numbers(i + m*k + j), i = 1, m), k = 0, m - 11), (a(i, j), i = m, 1), j = 1, 2)
+    write (u) (j, (a(i, j), i = 1, j), j = 1, m), (j, a(:j, j), j = 1, m)
     write (u) numbers
     write (u) z(n:1:-2), a(2:49:3, 2:4), a(7:7, :), p%tag, names(::5), pages(::2)(2:)
   end subroutine write_all
@@ -96,6 +99,17 @@ contains
     call clear()
     read (u) (q(i)%at, places(i), i = n, 1, -2)
     call holds('array items', all(q(2::2)%at(2) == p(2::2)%at(2)) .and. places(4) == 9 .and. i == 0)
+    read (u, iostat=status) ((b(i, j), i = 2, m - 47), b(j, m:1:-7), j = 1, m), &
+      (q(j)%tag, b(49:m, j), j = 1, m)
+    call holds('sizes known at run time', status == 0 .and. i == 4 .and. all(b(2:3, :) == a(2:3, :)) &
+               .and. all(b(:48, 8) == a(:48, 8)) .and. all(b(49:, :) == a(:2, :)) .and. q(50)%tag == 50)
+    read (u) (((values(i + m*k + j), i = 1, m), k = 0, m - 11), (b(i, j), i = m, 1), j = 1, 2)
+    call holds('long trips', all(values(2:2002) == numbers(2:2002)) .and. i == 50 .and. k == 40)
+    call clear()
+    k = 3
+    read (u) (k, (b(i, j), i = 1, k), j = 1, m), (k, places(:k), j = 1, m)
+    call holds('size just read', b(7, 7) == a(7, 7) .and. b(8, 7) == 0 .and. k == 50 &
+               .and. places(50) == transfer(a(50, 50), 0))
     read (u) values(order)
     call same('vector subscript', values(order), numbers)
     call clear()

@@ -51,6 +51,10 @@ public:
   /// Takes `value` for one that can be hoisted, which the client will see to.
   /// Nothing that depends on it may have been asked about.
   void assumeInvariant(mlir::Value value);
+  /// Takes these for all that the loop writes. Nothing may have been asked yet.
+  void assumeWrites(llvm::SmallVector<Access, 0> all) {
+    writes = std::move(all);
+  }
 
   /// The value of which `value` is a copy in each trip: what the trip has
   /// stored in a scalar that it loads, or the index for a DO variable.

@@ -129,9 +129,8 @@ def RaiseConstructors : SprucePass<"spruce-raise-constructors"> {
 def BlockLists : SprucePass<"spruce-block-lists"> {
   let summary = "Transfer the implied DO loops of unformatted I/O in blocks";
   let description = [{
-    Takes loops whose items are of intrinsic types and constant sizes, and that
-    call no impure procedure. An inner loop of a few constant trips counts as
-    its items.
+    Takes loops whose items are of intrinsic types, whose trips all transfer
+    the same number of bytes, and that call no impure procedure.
   }];
 }
 

@@ -37,6 +37,8 @@ struct Block {
   __INT64_TYPE__ trips, tripBytes;
   /// The size of each piece of a trip whose bytes CONVERT= reverses, and a
   /// zero.
+  /// One size stands for any number of pieces. With none, nothing is swapped,
+  /// and a unit that needs that takes no trips.
   const unsigned char *words;
   /// The answer. The runtime stops short of a trip that would fail.
   __INT64_TYPE__ tripsTaken = 0;
