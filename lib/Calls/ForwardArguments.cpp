@@ -51,11 +51,11 @@ static Value getFusibleSource(hlfir::AssociateOp stored) {
   if (!copy || copy.isMove())
     return stored.getSource();
   CodeBuilder builder(copy);
-  Value elements =
-      builder.makeElemental(copy.getType(), builder.extentsOf(copy), nullptr,
-                            [&](ValueRange at) -> Value {
-                              return builder.valueOf(copy.getVar(), at);
-                            });
+  Value elements = builder.makeElemental(
+      copy.getType(), builder.extentsOf(copy), builder.lengthOf(copy.getVar()),
+      [&](ValueRange at) -> Value {
+        return builder.valueOf(copy.getVar(), at);
+      });
   copy.replaceAllUsesWith(elements);
   copy.erase();
   return elements;
@@ -64,8 +64,11 @@ static Value getFusibleSource(hlfir::AssociateOp stored) {
 static void forwardExpression(hlfir::AssociateOp stored,
                               const ModuleFacts &facts) {
   ElementReads reads(facts);
-  if (!fir::isa_trivial(Entity(stored.getBase()).getFortranElementType()) ||
-      !reads.add(stored.getBase()) || !reads.add(stored.getFirBase()))
+  Type type = Entity(stored.getBase()).getFortranElementType();
+  if (!facts.isPlainAssignment(stored.getBase().getType(),
+                               stored.getSource().getType()) ||
+      fir::hasDynamicSize(type) || !reads.add(stored.getBase()) ||
+      !reads.add(stored.getFirBase()))
     return;
   Value expression = getFusibleSource(stored);
   reads.forward(expression);

@@ -171,11 +171,7 @@ void Result::assignComponents(hlfir::AssignOp whole) {
   for (const auto &[name, componentType] : type.getTypeList()) {
     Value to = getComponent(builder, whole.getLhs(), name);
     if (!fir::isAllocatableType(componentType)) {
-      Value from = getComponent(builder, whole.getRhs(), name);
-      if (fir::isa_trivial(componentType))
-        builder.assign(from, to);
-      else
-        builder.make<fir::CopyOp>(from, to);
+      copyComponent(builder, getComponent(builder, whole.getRhs(), name), to);
       continue;
     }
     Component &component = getPart(name);

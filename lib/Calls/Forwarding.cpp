@@ -50,6 +50,16 @@ Values spruce::getSubscriptsInBase(CodeBuilder &builder,
   return subscripts;
 }
 
+Value spruce::getFixedLength(CodeBuilder &builder, Type type) {
+  auto string = dyn_cast<fir::CharacterType>(type);
+  return string ? builder.index(string.getLen()) : Value();
+}
+
+Entity spruce::makeLocal(CodeBuilder &builder, Type type) {
+  Value storage = builder.make<fir::AllocaOp>(type);
+  return builder.declareArray(storage, type, {}, getFixedLength(builder, type));
+}
+
 void spruce::setBounds(CodeBuilder &builder, Value descriptor, Value shape) {
   Value old = builder.load(descriptor);
   Value data = builder.make<fir::BoxAddrOp>(old);
@@ -95,19 +105,29 @@ static Value stripAddressing(Value view) {
   return view;
 }
 
-/// An explicit shape may regroup the elements. That is cheap to undo only if
-/// they were a vector.
-bool ElementReads::keepsOrder(Operation *view) {
+/// An explicit shape takes the elements in their order, whatever their own was.
+bool ElementReads::regroups(Operation *view) {
   Value source = stripAddressing(view->getOperand(0));
+  if (countDimensions(source) != countDimensions(view->getResult(0)))
+    return true;
   SmallVector<Value> extents = getShapeExtents(getOwnShape(view));
-  unsigned rank = countDimensions(source);
-  if (rank != countDimensions(view->getResult(0)))
-    return rank == 1 && !extents.empty();
   MemoryAnalysis analysis(facts);
   for (unsigned d = 0; d + 1 < extents.size(); ++d)
     if (analysis.getForm(extents[d]) != analysis.getExtent(source, d))
-      return false;
-  return true;
+      return true;
+  return false;
+}
+
+static bool isOnlyRead(Value part) {
+  return llvm::all_of(part.getUses(), [](OpOperand &use) {
+    Operation *user = use.getOwner();
+    if (isa<hlfir::DesignateOp, hlfir::DeclareOp>(user))
+      return llvm::all_of(user->getResults(), isOnlyRead);
+    if (isa<hlfir::AssignOp, fir::CopyOp>(user))
+      return use.getOperandNumber() == 0;
+    return isa<fir::LoadOp, hlfir::YieldElementOp, hlfir::CmpCharOp,
+               hlfir::ConcatOp, IntrinsicOp>(user);
+  });
 }
 
 bool ElementReads::addUse(OpOperand &use) {
@@ -119,12 +139,16 @@ bool ElementReads::addUse(OpOperand &use) {
           fir::BoxAddrOp>(user)) {
     Type type = user->getResult(0).getType();
     views.push_back(user);
+    if (!isa<fir::ConvertOp, fir::BoxAddrOp>(user) && regroups(user)) {
+      if (getShapeExtents(getOwnShape(user)).empty())
+        return false;
+      regroupings.insert(user);
+    }
     return countDimensions(user->getResult(0)) != 0 &&
            fir::getFortranElementType(type) ==
                fir::getFortranElementType(view.getType()) &&
            llvm::none_of(user->getOperandTypes(),
                          llvm::IsaPred<fir::SliceType>) &&
-           (isa<fir::ConvertOp, fir::BoxAddrOp>(user) || keepsOrder(user)) &&
            llvm::all_of(user->getResults(),
                         [&](Value result) { return addUses(result); });
   }
@@ -143,7 +167,8 @@ bool ElementReads::addUse(OpOperand &use) {
              return reader->hasTrait<OpTrait::IsTerminator>();
            });
   }
-  if (!fir::isa_trivial(fir::getFortranElementType(view.getType())))
+  Type type = fir::getFortranElementType(view.getType());
+  if (!facts.isPlain(type) || fir::hasDynamicSize(type))
     return false;
   if (auto part = dyn_cast<hlfir::DesignateOp>(user)) {
     views.push_back(part);
@@ -151,6 +176,10 @@ bool ElementReads::addUse(OpOperand &use) {
       return false;
     if (Entity(part.getResult()).isArray())
       return !getShapeExtents(part.getShape()).empty() && addUses(part);
+    if (!fir::isa_trivial(type)) {
+      elements.push_back(part);
+      return isOnlyRead(part);
+    }
     return llvm::all_of(part->getUsers(), [&](Operation *reader) {
       loads.push_back(dyn_cast<fir::LoadOp>(reader));
       return bool(loads.back());
@@ -223,19 +252,21 @@ Value ElementReads::read(CodeBuilder &builder, Value view, Values indices) {
   while (!llvm::is_contained(arrays, view = stripAddressing(view))) {
     Operation *op = view.getDefiningOp();
     Value source = op->getOperand(0);
-    if (auto section = dyn_cast<hlfir::DesignateOp>(op))
+    if (auto section = dyn_cast<hlfir::DesignateOp>(op)) {
       indices = countFromOne(builder, source,
                              getSubscriptsInBase(builder, section, indices));
-    else if (countDimensions(stripAddressing(source)) != indices.size())
-      indices = {builder.add(
-          builder.linearize(indices, getExtents(builder, view)), 1)};
+    } else if (regroupings.contains(op)) {
+      Value offset = builder.linearize(indices, getExtents(builder, view));
+      indices = builder.delinearize(offset, getExtents(builder, source));
+    }
     view = source;
   }
-  bool repeats = loads.size() + wholeUses.size() > 1 ||
+  bool repeats = loads.size() + elements.size() + wholeUses.size() > 1 ||
                  countIndicesAround(builder.getBlock(), expression) >
                      std::max(rank, indices.size());
-  return builder.convert(fir::getFortranElementType(view.getType()),
-                         builder.viewOf(expression, indices, repeats));
+  Type type = fir::getFortranElementType(view.getType());
+  Value element = builder.viewOf(expression, indices, repeats);
+  return fir::isa_trivial(type) ? builder.convert(type, element) : element;
 }
 
 void ElementReads::forwardWhole(OpOperand &use) {
@@ -251,19 +282,19 @@ void ElementReads::forwardWhole(OpOperand &use) {
   Value view = use.get();
   auto array =
       cast<fir::SequenceType>(fir::unwrapPassByRefType(view.getType()));
-  Value elements = builder.makeElemental(
+  Value value = builder.makeElemental(
       hlfir::ExprType::get(builder.getContext(), array.getShape(),
                            array.getEleTy(), /*polymorphic=*/false),
-      getExtents(builder, view), nullptr,
+      getExtents(builder, view), getFixedLength(builder, array.getEleTy()),
       [&](ValueRange at) { return read(builder, view, at); });
-  use.set(elements);
+  use.set(value);
   // The user's own result may be computed as late as it is used.
   Operation *last = user;
   for (Operation *reader : user->getUsers())
     if (isa<hlfir::DestroyOp>(reader) && reader->getBlock() == user->getBlock())
       last = reader;
   builder.setInsertionPointAfter(last);
-  builder.make<hlfir::DestroyOp>(elements);
+  builder.make<hlfir::DestroyOp>(value);
 }
 
 void ElementReads::forward(Value value, ValueRange origins) {
@@ -284,6 +315,15 @@ void ElementReads::forward(Value value, ValueRange origins) {
     load.replaceAllUsesWith(
         read(builder, view, countFromOne(builder, view, element.getIndices())));
     load.erase();
+  }
+  for (hlfir::DesignateOp element : elements) {
+    CodeBuilder builder(element);
+    Value view = element.getMemref();
+    Value value =
+        read(builder, view, countFromOne(builder, view, element.getIndices()));
+    Value copy = makeLocal(builder, fir::getFortranElementType(view.getType()));
+    builder.assign(value, copy);
+    element.replaceAllUsesWith(copy);
   }
   for (OpOperand *use : wholeUses)
     forwardWhole(*use);

@@ -29,7 +29,7 @@ public:
 private:
   bool addUses(mlir::Value view);
   bool addUse(mlir::OpOperand &use);
-  bool keepsOrder(mlir::Operation *view);
+  bool regroups(mlir::Operation *view);
   Values getExtents(CodeBuilder &builder, mlir::Value view);
   Values getLowerBounds(CodeBuilder &builder, mlir::Value view);
   Values countFromOne(CodeBuilder &builder, mlir::Value view,
@@ -40,10 +40,13 @@ private:
   const ModuleFacts &facts;
   llvm::SmallVector<mlir::Value, 2> arrays;
   llvm::SmallVector<fir::LoadOp> loads;
+  /// The elements that are records or strings, and so are read in place.
+  llvm::SmallVector<hlfir::DesignateOp> elements;
   llvm::SmallVector<mlir::OpOperand *> wholeUses;
   llvm::SmallVector<fir::BoxDimsOp> inquiries;
   /// What leads to those, each after its operands.
   llvm::SmallVector<mlir::Operation *> views;
+  llvm::SmallPtrSet<mlir::Operation *, 2> regroupings;
   bool copiesBounds = false;
   mlir::Value expression;
   Values lowerBounds;
@@ -58,6 +61,12 @@ bool isOnlySubscripted(hlfir::DesignateOp part);
 /// The subscripts, in its base, of the element of `section` at `indices`.
 Values getSubscriptsInBase(CodeBuilder &builder, hlfir::DesignateOp section,
                            mlir::ValueRange indices);
+
+/// The constant length of a CHARACTER `type`; null for any other type.
+mlir::Value getFixedLength(CodeBuilder &builder, mlir::Type type);
+
+/// A scalar of constant size, which is private to a trip of any loop around it.
+hlfir::Entity makeLocal(CodeBuilder &builder, mlir::Type type);
 
 /// Gives an allocated array the bounds of `shape`, whose extents are its own.
 void setBounds(CodeBuilder &builder, mlir::Value descriptor, mlir::Value shape);

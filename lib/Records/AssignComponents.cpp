@@ -94,10 +94,7 @@ void ComponentAssigner::assignComponents(Value variable, Value value) {
     Value to = getComponent(builder, variable, name);
     Value from = getComponent(builder, value, name);
     if (!part || facts.isPlain(part)) {
-      if (isa<fir::SequenceType, fir::RecordType, fir::CharacterType>(type))
-        builder.make<fir::CopyOp>(from, to);
-      else
-        builder.store(builder.load(from), to);
+      copyComponent(builder, from, to);
       continue;
     }
     SymbolRefAttr procedure = findAssignment(type);

@@ -21,7 +21,10 @@ using namespace spruce;
 
 static bool isDeepCopy(hlfir::AssignOp assign, const ModuleFacts &facts) {
   Type type = Entity(assign.getLhs()).getFortranElementType();
-  return ownsStorage(type) && facts.hasNoUserCode(type) &&
+  // A temporary gets a mere copy, without any defined assignment.
+  return (facts.hasNoUserCode(type)
+              ? ownsStorage(type)
+              : assign.isTemporaryLHS() && facts.needsNoFinalization(type)) &&
          !(assign.isTemporaryLHS() && assign.isAllocatableAssignment()) &&
          llvm::all_of(assign->getOperands(), [&](Value operand) {
            Entity side(operand);
@@ -48,6 +51,13 @@ static void expand(hlfir::AssignOp assign) {
   Type type = value.getFortranElementType();
   Value one = builder.index(1);
 
+  if (!ownsStorage(type)) {
+    Entity variable = dereference(assign.getLhs());
+    forEachElement(builder, variable, [&](Value element, ValueRange at) {
+      builder.assign(builder.elementOf(value, at), element);
+    });
+    return assign.erase();
+  }
   Entity clone =
       builder.makeTemporary(type, builder.extentsOf(value), nullptr, "");
   forEachElement(builder, clone, [&](Value element, ValueRange at) {

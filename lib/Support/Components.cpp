@@ -29,3 +29,11 @@ Value spruce::getComponent(CodeBuilder &builder, Value record, StringRef name) {
       hlfir::DesignateOp::Subscripts(), ValueRange(), std::nullopt, shape,
       lengths, flags);
 }
+
+void spruce::copyComponent(CodeBuilder &builder, Value from, Value to) {
+  if (isa<fir::SequenceType, fir::RecordType, fir::CharacterType>(
+          fir::unwrapRefType(to.getType())))
+    builder.make<fir::CopyOp>(from, to);
+  else
+    builder.store(builder.load(from), to);
+}

@@ -47,6 +47,46 @@ contains
     call ramp(r%v)
   end function counted
 
+  pure function differences(v) result(r)
+    integer, intent(in), contiguous :: v(:)
+    integer, allocatable :: r(:), shifted(:)
+    integer :: i
+    shifted = v + 1
+    allocate (r(size(v)))
+    do i = 2, size(v)
+      r(i) = shifted(i) - shifted(i - 1)
+    end do
+    r(1) = r(2)
+  end function differences
+
+  pure function outer(u, v) result(r)
+    integer, intent(in) :: u(:), v(:)
+    integer :: r(size(u), size(v)), j
+    do j = 1, size(v)
+      r(:, j) = u*v(j)
+    end do
+  end function outer
+
+  subroutine add_to(length, u, v)
+    integer :: length, u(length), v(length)
+    u = u + v
+  end subroutine add_to
+
+  subroutine inlined()
+    integer :: i, j
+    a = a + differences(3*b)
+    forall (i = 1:n) want(i) = i + 3
+    call expect('a result in pieces', 0)
+    x = x + outer(b(:m), b(2:m + 1))
+    forall (i = 1:m, j = 1:m) want2(i, j) = 10*i + j + i*(j + 1)
+    call expect('a result by columns', 0)
+    call add_to(n, a, 2*b)
+    call add_to(m*m, x, -y)
+    forall (i = 1:n) want(i) = 3*i
+    want2 = 0
+    call expect('expressions as arguments', 0)
+  end subroutine inlined
+
   subroutine results()
     type(vector) :: u, w
     integer :: i
@@ -96,6 +136,7 @@ program main
   call pass_on(a(1:20:2))
   forall (i = 1:20:2) want(i) = -i
   call expect('a short copy is on the stack', 0)
+  call inlined()
   call results()
   call strings(s, t, list)
   do i = 1, 9

@@ -54,8 +54,7 @@ contains
   ! CHECK: fir.call @_QMfunctionsPrunning
   ! CHECK: fir.call @_QMfunctionsPof_target
   ! CHECK: fir.call @_QMfunctionsPrepeated
-  ! CHECK: fir.call @_QMfunctionsPadd_to
-  ! CHECK: fir.call @_QMfunctionsPtwice
+  ! CHECK-COUNT-2: fir.call @_QMfunctionsPadd_to
   subroutine called(a, b)
     real :: a(:), b(:)
     a = pieces(b)
@@ -64,7 +63,7 @@ contains
     a = 1 + repeated(b, 2)
     call add_to(a, b)
     !dir$ noinline
-    a = 1 + twice(b)
+    call add_to(a, 2*b)
   end subroutine
 
   ! CHECK-LABEL: func @_QMfunctionsPtwice(

@@ -81,6 +81,39 @@ contains
     end do
   end function
 
+  pure function extended(x) result(z)
+    integer, intent(in) :: x(:)
+    integer :: z(0:size(x) - 1), n
+    n = size(x) - 1
+    z(1:n - 1) = x(3:) - x(:n - 1)
+    z(0) = z(1)
+    z(n) = z(n - 1) + z(0)
+  end function
+
+  function accumulated(x) result(z)
+    integer, intent(in) :: x(:)
+    integer, allocatable :: z(:), twice(:), halves(:)
+    integer :: i
+    twice = 2*x
+    allocate (halves(size(x)), z(2:size(x) + 1))
+    halves(:) = twice/2
+    deallocate (twice)
+    z(2) = halves(1)
+    do i = 2, size(x)
+      z(i + 1) = z(i) + halves(i)
+    end do
+    if (allocated(twice)) z = 0
+  end function
+
+  pure function flipped(x) result(z)
+    character(3), intent(in) :: x(:)
+    character(3) :: z(size(x))
+    integer :: i
+    do i = 1, size(x)
+      z(i) = x(size(x) + 1 - i)(2:)
+    end do
+  end function
+
   pure function clipped(x, limit) result(z)
     integer, intent(in) :: x(:), limit
     integer :: z(size(x)), work(size(x))
@@ -234,6 +267,12 @@ contains
     call same('overwritten', x, 2*want2)
     call ramp(a)
     call same('recurrences', running(a + 0) + counted(a), [(i*(i + 1), i=1, n)])
+    call same('copied ends', 1 + extended(a*a), [9, (4*i + 1, i=2, n - 1), 4*n + 5])
+    c = accumulated(a)
+    c = accumulated(c(n:1:-1))
+    a(n:1:-1) = accumulated(b)
+    call same('in the left side', [lbound(c), c(:2), a(n - 1:)], [1, n*(n + 1)/2, n*n, 5, 1])
+    call ramp(a)
     call same('WHERE', 1 + clipped(a, 6), [3, 5, (6, i=3, n)])
     j = 2
     a(:n/2) = scaled(a(2::2), j) + scaled(b(:n/2))
@@ -269,6 +308,10 @@ contains
     call ramp(a)
     call add_flat(2, n/2, a, a(n:1:-1) + 0)
     call same('regrouped', a(:n/2*2), [(n + 1, i=1, n/2*2)])
+    call ramp(x)
+    want2 = x + transpose(x)
+    call add_flat(n*n, 1, x, transpose(x))
+    call same('flattened', x, want2)
     call ramp(a)
     call same('VALUE', [spoiled(a(:3)), a(1)], [105, 1])
     a = graded(a)
@@ -308,6 +351,8 @@ contains
     t = marked(s(2:1:-1))
     s = marked(s(:)(2:3))
     call holds('strings', all(t == ['xyzx', 'abca']) .and. all(s == ['bcb', 'yzy']))
+    s = flipped(flipped(s(:)(2:)//'!'))
+    call holds('arrays of strings', all(s == ['!', '!']))
     c = turned(c)
     call holds('complex', all(c == [(-2, 1), (-4, 3)]))
   end subroutine

@@ -97,6 +97,31 @@ contains
     r = 2*x + y
   end function
 
+  type(field) function updated(x) result(r)
+    type(field), intent(in) :: x
+    r = x
+    r%v = r%v + x%tag(1)
+  end function
+
+  type(field) function made(n) result(r)
+    integer, intent(in) :: n
+    call make(r, n)
+  end function
+
+  subroutine make(r, n)
+    type(field), intent(out) :: r
+    integer, intent(in) :: n
+    if (.not. allocated(r%v)) allocate (r%v(n), source=n)
+  end subroutine
+
+  function reordered(x) result(z)
+    type(point), intent(in) :: x(:)
+    type(point) :: z(size(x))
+    z(2:) = x(:size(x) - 1)
+    z(1) = x(size(x))
+    z(1)%w = -x(1)%w
+  end function
+
   type(guarded) function add_guarded(x, y) result(r)
     type(guarded), intent(in) :: x, y
     r%v = x%v + y%v(size(y%v):1:-1)
@@ -153,6 +178,10 @@ contains
     call same('wrapper', [lbound(a%v), a%v, a%tag], [1, -16, 0, 16, 9, 9])
     a = field(a%v(:2), a%v(3:1:-1) + a%tag(1))
     call same('constructor', [a%v, a%tag], [25, 9, -7, -16, 0])
+    a = updated(updated(2*a))
+    call same('copy', [lbound(a%v), a%v, a%tag], [2, 56, 24, -8, 3, 3])
+    a = made(3) + a
+    call same('INTENT(OUT)', a%v, [59, 27, -5])
     a = field()
     call holds('no component', .not. allocated(a%v))
     g%v = [1, 2, 4]
@@ -183,6 +212,8 @@ contains
     p(2) = point(1, next=place)
     p = moved(p(2:1:-1))
     call same('points', [p%w, p(1)%at, p(2)%at], [6, 6, 7, 1, 7, 5])
+    p = reordered(reordered(moved(p)))
+    call same('arrays of points', [p%w, p(1)%at], [7, -7, 1, 6])
     call holds('default', .not. associated(p(1)%next))
     call same('finalized', with_local([1, 2] + i) + 0, [4, 5])
     call holds('once', finalizations == 1)

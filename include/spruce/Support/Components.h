@@ -15,6 +15,9 @@ namespace spruce {
 mlir::Value getComponent(CodeBuilder &builder, mlir::Value record,
                          llvm::StringRef name);
 
+/// Copies the bytes of one such component to another.
+void copyComponent(CodeBuilder &builder, mlir::Value from, mlir::Value to);
+
 } // namespace spruce
 
 #endif

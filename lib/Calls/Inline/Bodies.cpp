@@ -21,6 +21,9 @@
 #include "spruce/Analysis/Walks.h"
 #include "spruce/Calls/Inlinable.h"
 #include "spruce/Flang/Conventions/Names.h"
+#include "spruce/Flang/Conventions/RuntimeCall.h"
+#include "spruce/Support/Cleanup.h"
+#include "spruce/Support/Components.h"
 #include "spruce/Support/Environment.h"
 #include "spruce/Support/Sizes.h"
 
@@ -49,9 +52,13 @@ private:
   bool findResult();
   bool attempt(function_ref<bool()> change);
   std::optional<RaisedArray> replaceArray(hlfir::DeclareOp array);
+  void attemptOnEach(function_ref<bool(hlfir::DeclareOp)> test,
+                     function_ref<bool(hlfir::DeclareOp)> change);
   void raiseLocalArrays();
   void inlineDefinitions();
   bool raiseResult();
+  bool fixResult();
+  bool splitFirstDefinitions(hlfir::DeclareOp record);
   bool raiseComponents();
   void placeStorage();
   void describe();
@@ -134,29 +141,50 @@ static bool isLocalArray(hlfir::DeclareOp array) {
          });
 }
 
+/// `change` must erase the variable that it is given, if it succeeds.
+void Preparer::attemptOnEach(function_ref<bool(hlfir::DeclareOp)> test,
+                             function_ref<bool(hlfir::DeclareOp)> change) {
+  auto findVariables = [&] {
+    return llvm::filter_to_vector(body.code.front().getOps<hlfir::DeclareOp>(),
+                                  test);
+  };
+  for (size_t next = 0; next < findVariables().size();)
+    next += !attempt([&] { return change(findVariables()[next]); });
+}
+
+static Values getNames(hlfir::DeclareOp variable) {
+  return {variable.getMemref(), variable.getBase(), variable.getOriginalBase()};
+}
+
 /// These are work arrays, and the masks that WHERE stores.
 void Preparer::raiseLocalArrays() {
-  auto findArrays = [&] {
-    return llvm::filter_to_vector(body.code.front().getOps<hlfir::DeclareOp>(),
-                                  [](hlfir::DeclareOp array) {
-                                    return isLocalArray(array) &&
-                                           !isShortArray(
-                                               array.getBase().getType());
-                                  });
-  };
-  for (size_t next = 0; next < findArrays().size();)
-    next += !attempt([&] {
-      hlfir::DeclareOp array = findArrays()[next];
-      std::optional<RaisedArray> raised = replaceArray(array);
-      if (!raised || raised->isPiecewise)
-        return false;
-      CodeBuilder(getEnd()).make<hlfir::DestroyOp>(raised->value);
-      Operation *storage = array.getMemref().getDefiningOp();
-      while (!storage->use_empty())
-        storage->user_begin()->erase();
-      storage->erase();
-      return true;
-    });
+  attemptOnEach(
+      [&](hlfir::DeclareOp array) {
+        auto storage = array.getMemref().getDefiningOp<fir::AllocaOp>();
+        return storage && storage.getUniqName() &&
+               canUseEmbeddedRoutines(storage) &&
+               fir::isAllocatableType(storage.getType()) &&
+               !llvm::is_contained(getEnd()->getOperands(),
+                                   storage.getResult());
+      },
+      [&](hlfir::DeclareOp array) {
+        return bool(fixAllocation(getNames(array), /*isResult=*/false, facts));
+      });
+  attemptOnEach(
+      [](hlfir::DeclareOp array) {
+        return isLocalArray(array) && !isShortArray(array.getBase().getType());
+      },
+      [&](hlfir::DeclareOp array) {
+        std::optional<RaisedArray> raised = replaceArray(array);
+        if (!raised || raised->isPiecewise)
+          return false;
+        CodeBuilder(getEnd()).make<hlfir::DestroyOp>(raised->value);
+        Operation *storage = array.getMemref().getDefiningOp();
+        while (!storage->use_empty())
+          storage->user_begin()->erase();
+        storage->erase();
+        return true;
+      });
 }
 
 /// Inlines the subroutines that are given the result to define.
@@ -183,8 +211,7 @@ bool Preparer::raiseResult() {
   hlfir::DeclareOp variable = findDeclaration(storage);
   getEnd()->setOperands({});
   if (variable && fir::isAllocatableType(storage.getType()))
-    variable = fixAllocation(
-        {storage, variable.getBase(), variable.getOriginalBase()}, facts);
+    variable = fixAllocation(getNames(variable), /*isResult=*/true, facts);
   std::optional<RaisedArray> raised = replaceArray(variable);
   if (!raised || !raised->value->use_empty() ||
       (raised->isPiecewise && isShortArray(storage.getType())))
@@ -195,32 +222,136 @@ bool Preparer::raiseResult() {
   return true;
 }
 
+/// Gives an allocatable result an explicit shape, so that the caller chooses
+/// its storage. That may be the left side of an assignment.
+bool Preparer::fixResult() {
+  hlfir::DeclareOp variable = findDeclaration(body.getReturned());
+  if (!variable || !fir::isAllocatableType(variable.getBase().getType()))
+    return false;
+  getEnd()->setOperands({});
+  variable = fixAllocation(getNames(variable), /*isResult=*/true, facts);
+  if (!variable)
+    return false;
+  CodeBuilder builder(variable);
+  fir::SequenceType type = getArrayType(variable.getBase().getType());
+  auto value = builder.make<hlfir::EvaluateInMemoryOp>(
+      hlfir::ExprType::get(builder.getContext(), type.getShape(),
+                           type.getEleTy(),
+                           /*polymorphic=*/false),
+      builder.shapeOf(builder.extentsOf(variable.getBase())));
+  Block &definition = value.getBody().front();
+  definition.getOperations().splice(
+      definition.begin(), getEnd()->getBlock()->getOperations(),
+      variable->getIterator(), getEnd()->getIterator());
+  variable.getMemrefMutable().assign(value.getMemory());
+  getEnd()->setOperands(value.getResult());
+  body.result = Body::Result::Expression;
+  return true;
+}
+
+/// Whether the component `name` of `record` is first used by a statement that
+/// always runs, and that needs it allocated.
+static bool isFirstRead(hlfir::DeclareOp record, StringRef name) {
+  Operation *first = nullptr;
+  for (Operation *user : record->getUsers())
+    if (auto part = dyn_cast<hlfir::DesignateOp>(user);
+        part && part.getComponent() == name)
+      for (Operation *use : part->getUsers())
+        if (use = record->getBlock()->findAncestorOpInBlock(*use);
+            !first || use->isBeforeInBlock(first))
+          first = use;
+  return isa_and_nonnull<fir::LoadOp>(first) &&
+         llvm::none_of(first->getUsers(), llvm::IsaPred<fir::BoxAddrOp>) &&
+         llvm::any_of(first->getUsers(), [&](Operation *user) {
+           return isa<fir::BoxDimsOp>(user) &&
+                  user->getBlock() == first->getBlock();
+         });
+}
+
+/// Leaves the result with no use but of its components, and its default value.
+/// Until the first of those it may be cleared for INTENT(OUT), or be given a
+/// copy of another record.
+bool Preparer::splitFirstDefinitions(hlfir::DeclareOp record) {
+  Block *block = record->getBlock();
+  fir::RecordType type = getRecord(record.getBase().getType());
+  SmallVector<Operation *> wholes;
+  Operation *firstPart = getEnd();
+  for (Operation *user : record->getUsers()) {
+    if (!isa<hlfir::DesignateOp>(user))
+      wholes.push_back(user);
+    else if (user = block->findAncestorOpInBlock(*user);
+             user->isBeforeInBlock(firstPart))
+      firstPart = user;
+  }
+  hlfir::AssignOp copy;
+  for (Operation *whole : wholes) {
+    Operation *last = whole;
+    while (isa<fir::EmboxOp, fir::ConvertOp>(last) && last->hasOneUse())
+      last = *last->user_begin();
+    if (last->getBlock() != block || !last->isBeforeInBlock(firstPart))
+      return false;
+    auto assign = dyn_cast<hlfir::AssignOp>(last);
+    if (assign && !copy && assign.getLhs() == record.getBase() &&
+        assign.getRhs().getType() == assign.getLhs().getType())
+      copy = assign;
+    else if (flang::RuntimeCall(last).has(flang::FreesParts) &&
+             facts.needsNoFinalization(type))
+      continue;
+    else if (!isa<fir::CopyOp>(last) ||
+             !last->getOperand(0).getDefiningOp<fir::AddrOfOp>())
+      return false;
+  }
+  if (copy && llvm::any_of(wholes, [&](Operation *whole) {
+        return copy->isBeforeInBlock(whole);
+      }))
+    return false;
+  for (Operation *whole : wholes)
+    if (isa<fir::EmboxOp>(whole))
+      eraseWithPreparation(*whole->user_begin()->user_begin());
+  if (!copy)
+    return true;
+  for (const auto &[name, part] : type.getTypeList())
+    if (fir::isAllocatableType(part)
+            ? !isFirstRead(record, name)
+            : !facts.isPlain(fir::unwrapSequenceType(part)))
+      return false;
+  CodeBuilder builder(copy);
+  for (const auto &[name, part] : type.getTypeList()) {
+    Value from = getComponent(builder, copy.getRhs(), name);
+    Value to = getComponent(builder, record.getBase(), name);
+    if (fir::isAllocatableType(part))
+      builder.make<hlfir::AssignOp>(builder.load(from), to, /*realloc=*/true);
+    else
+      copyComponent(builder, from, to);
+  }
+  copy.erase();
+  return true;
+}
+
 /// Has one assignment define each allocatable component of the result, which is
 /// the form that spruce-forward-results can fuse.
 bool Preparer::raiseComponents() {
   inlineDefinitions();
   hlfir::DeclareOp variable = findDeclaration(body.getReturned());
-  if (!variable)
+  if (!variable || !splitFirstDefinitions(variable))
     return false;
-  llvm::MapVector<StringAttr, Values> components;
-  for (Operation *user : variable->getUsers()) {
-    auto part = dyn_cast<hlfir::DesignateOp>(user);
-    auto copy = dyn_cast<fir::CopyOp>(user);
-    if (!part && !(copy && copy.getSource().getDefiningOp<fir::AddrOfOp>() &&
-                   copy->getBlock() == variable->getBlock()))
-      return false;
-    if (part && fir::isAllocatableType(part.getType()))
-      components[part.getComponentAttr()].push_back(part);
-  }
-  for (Values &names : llvm::make_second_range(components)) {
-    if (names.size() == 1 && names[0].hasOneUse())
+  for (const auto &[component, type] :
+       getRecord(variable.getBase().getType()).getTypeList()) {
+    if (!fir::isAllocatableType(type))
       continue;
-    hlfir::DeclareOp array = fixAllocation(names, facts);
+    Values names;
+    for (Operation *user : variable->getUsers())
+      if (auto part = dyn_cast<hlfir::DesignateOp>(user);
+          part && part.getComponent() == component)
+        names.push_back(part);
+    if (names.empty() || (names.size() == 1 && names[0].hasOneUse()))
+      continue;
+    hlfir::DeclareOp array = fixAllocation(names, /*isResult=*/true, facts);
     std::optional<RaisedArray> raised = replaceArray(array);
     if (!raised || raised->value->isBeforeInBlock(variable))
       return false;
     CodeBuilder builder(raised->value->getNextNode());
-    Value name = builder.clone(*names[0].getDefiningOp())->getResult(0);
+    Value name = getComponent(builder, variable.getBase(), component);
     builder.make<hlfir::AssignOp>(raised->value, name, /*realloc=*/true);
     if (array.getShape().getDefiningOp<fir::ShapeShiftOp>())
       setBounds(builder, name, array.getShape());
@@ -333,15 +464,16 @@ std::optional<Body> Preparer::run(func::FuncOp procedure, func::FuncOp source,
     return std::nullopt;
   }
   simplifyBody(body.code, facts);
+  bodies.inlineCalls(body.code);
 
   // An element that nothing reads may still raise a flag.
   if (!isInStrictProcedure(procedure))
     raiseLocalArrays();
   if (body.result == Body::Result::Storage) {
     Type type = fir::unwrapRefType(body.getReturned().getType());
-    if (getArrayType(type))
-      attempt([&] { return raiseResult(); });
-    else if (isa<fir::RecordType>(type) && ownsStorage(type))
+    if (getArrayType(type) && !attempt([&] { return raiseResult(); }))
+      attempt([&] { return fixResult(); });
+    if (isa<fir::RecordType>(type) && ownsStorage(type))
       attempt([&] { return raiseComponents(); });
     // The lower bounds of a function's value are one.
     if (body.result == Body::Result::Storage && fir::isAllocatableType(type) &&

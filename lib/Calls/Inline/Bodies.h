@@ -23,7 +23,7 @@ struct Body {
     Value,
     /// The fir.alloca of the result variable.
     Storage,
-    /// The array that the function returns, as an elemental expression.
+    /// The array that the function returns, as an expression.
     Expression,
   };
 
@@ -54,8 +54,11 @@ struct Body {
 /// lie in the module for as long as this object lives.
 class Bodies {
 public:
-  Bodies(const ModuleFacts &facts, bool keepsFrames)
-      : keepsFrames(keepsFrames), facts(facts) {}
+  /// `inlineCalls` is to inline what gains from it in a body.
+  Bodies(const ModuleFacts &facts, bool keepsFrames,
+         std::function<void(mlir::func::FuncOp)> inlineCalls)
+      : keepsFrames(keepsFrames), inlineCalls(std::move(inlineCalls)),
+        facts(facts) {}
   Bodies(const Bodies &) = delete;
   ~Bodies();
 
@@ -67,6 +70,7 @@ public:
   void keep(mlir::func::FuncOp procedure);
 
   const bool keepsFrames;
+  const std::function<void(mlir::func::FuncOp)> inlineCalls;
 
 private:
   llvm::StringRef findObstacle(mlir::func::FuncOp procedure);

@@ -130,7 +130,7 @@ void CallSite::copyCode(CodeBuilder &builder, Operation *first,
         (op->getNumResults() != 0 && mapping.contains(op->getResult(0))))
       continue;
     builder.clone(*op, mapping)->walk([&](Operation *copy) {
-      copy->setLoc(body->keepsFrame && !isa<hlfir::DeclareOp>(copy)
+      copy->setLoc(body->keepsFrame
                        ? getInlinedLocation(builder.loc, body->code->getLoc(),
                                             copy->getLoc())
                        : builder.loc);
@@ -232,7 +232,7 @@ void CallSite::replaceArray(CodeBuilder &builder) {
     value = builder.declareArray(value, type, extents);
   if (Value own = value; own.getType() != array.getType()) {
     value = builder.makeElemental(
-        array.getType(), extents, nullptr,
+        array.getType(), extents, builder.lengthOf(own),
         [&](ValueRange at) -> Value { return builder.valueOf(own, at); });
     builder.setInsertionPointAfter(end);
     if (!isStored)

@@ -7,6 +7,7 @@
 #include "../Arguments.h"
 #include "../Forwarding.h"
 #include "RaiseArray.h"
+#include "Simplify.h"
 #include "flang/Optimizer/Builder/MutableBox.h"
 #include "spruce/Analysis/Values.h"
 #include "spruce/Flang/Conventions/Names.h"
@@ -23,13 +24,17 @@ public:
       : type(type), rank(fir::getBoxRank(type)), facts(facts) {}
 
   bool visit(Operation *user);
+  /// Whether `op` tests or frees the data of a descriptor that has been loaded.
+  bool takesData(Operation *op);
 
-  /// Null while the array is not allocated.
+  /// Null until the array is allocated.
   hlfir::DeclareOp array;
+  bool isFreed = false;
 
 private:
   bool allocate(CodeBuilder &builder);
   bool visitLoad(fir::LoadOp load);
+  bool visitTest(arith::CmpIOp test);
   bool visitStore(fir::StoreOp store);
   bool visitAssignment(hlfir::AssignOp assign);
   bool visitRoutine(flang::RuntimeCall routine);
@@ -37,6 +42,7 @@ private:
   fir::BaseBoxType type;
   unsigned rank;
   const ModuleFacts &facts;
+  llvm::SmallDenseSet<Value> unallocated;
   /// Those of the next allocation.
   Values origins, extents;
 };
@@ -44,11 +50,12 @@ private:
 
 bool AllocationFixer::allocate(CodeBuilder &builder) {
   // What allocates the array must do so on every path, and once.
-  if (!isa<func::FuncOp>(builder.getBlock()->getParentOp()) ||
+  if (!isa<func::FuncOp>(builder.getBlock()->getParentOp()) || isFreed ||
       extents.size() != rank || (array && !array->use_empty()))
     return false;
   Value storage = builder.make<fir::AllocaOp>(
-      fir::unwrapRefType(type.getEleTy()), ValueRange(), extents);
+      fir::unwrapRefType(type.getEleTy()), flang::getTemporaryName(),
+      ValueRange(), extents);
   bool isShifted = !llvm::all_of(
       origins, [](Value origin) { return matchPattern(origin, m_One()); });
   array = builder.make<hlfir::DeclareOp>(
@@ -61,20 +68,54 @@ bool AllocationFixer::allocate(CodeBuilder &builder) {
 }
 
 bool AllocationFixer::visitLoad(fir::LoadOp load) {
-  // Before its allocation, the array is only asked whether it has one.
   CodeBuilder builder(load);
-  load.replaceAllUsesWith(array ? array.getBase()
-                                : fir::factory::createUnallocatedBox(
-                                      builder, builder.loc, type, {}));
+  Value box = array && !isFreed ? array.getBase() : Value();
+  if (!box) {
+    box = fir::factory::createUnallocatedBox(builder, builder.loc, type, {});
+    unallocated.insert(box);
+  }
+  load.replaceAllUsesWith(box);
   load.erase();
   if (array)
     foldInquiries(array);
   return true;
 }
 
+static Value getDescriptorOfData(Operation *op) {
+  auto data =
+      isa<arith::CmpIOp, fir::FreeMemOp>(op)
+          ? stripConversions(op->getOperand(0)).getDefiningOp<fir::BoxAddrOp>()
+          : nullptr;
+  return data ? data.getVal() : Value();
+}
+
+bool AllocationFixer::takesData(Operation *op) {
+  Value box = getDescriptorOfData(op);
+  return box &&
+         (unallocated.contains(box) || (array && box == array.getBase()));
+}
+
+bool AllocationFixer::visitTest(arith::CmpIOp test) {
+  if (fir::getIntIfConstant(test.getRhs()) != 0)
+    return false;
+  bool isNull = unallocated.contains(getDescriptorOfData(test));
+  Value answer = CodeBuilder(test).boolean(
+      isNull == (test.getPredicate() == arith::CmpIPredicate::eq));
+  test.replaceAllUsesWith(answer);
+  IRRewriter rewriter(test.getContext());
+  Operation *address = test.getLhs().getDefiningOp();
+  test.erase();
+  for (Operation *user : llvm::to_vector(answer.getUsers()))
+    if (auto branch = dyn_cast<fir::IfOp>(user))
+      (void)foldBranch(branch, rewriter);
+  if (address->use_empty())
+    address->erase();
+  return true;
+}
+
 bool AllocationFixer::visitStore(fir::StoreOp store) {
   auto box = store.getValue().getDefiningOp<fir::EmboxOp>();
-  if (!box || array)
+  if (!box || (array && !isFreed))
     return false;
   if (box.getMemref().getDefiningOp<fir::ZeroOp>()) {
     store.erase();
@@ -167,10 +208,18 @@ bool AllocationFixer::visitRoutine(flang::RuntimeCall routine) {
 bool AllocationFixer::visit(Operation *user) {
   if (auto load = dyn_cast<fir::LoadOp>(user))
     return visitLoad(load);
+  if (auto test = dyn_cast<arith::CmpIOp>(user))
+    return visitTest(test);
+  if (isa<fir::FreeMemOp>(user)) {
+    if (!array || isFreed || user->getBlock() != array->getBlock())
+      return false;
+    user->erase();
+    return isFreed = true;
+  }
   if (auto store = dyn_cast<fir::StoreOp>(user))
     return visitStore(store);
   if (auto assign = dyn_cast<hlfir::AssignOp>(user))
-    return assign.isAllocatableAssignment() &&
+    return assign.isAllocatableAssignment() && !isFreed &&
            assign.getLhs().getType() == fir::ReferenceType::get(type) &&
            !Entity(assign.getRhs()).isMutableBox() && visitAssignment(assign);
   flang::RuntimeCall routine(user);
@@ -178,23 +227,41 @@ bool AllocationFixer::visit(Operation *user) {
          visitRoutine(routine);
 }
 
-hlfir::DeclareOp spruce::fixAllocation(ValueRange names,
+hlfir::DeclareOp spruce::fixAllocation(ValueRange names, bool isResult,
                                        const ModuleFacts &facts) {
   auto type = dyn_cast<fir::BoxType>(fir::unwrapRefType(names[0].getType()));
   if (!type || fir::getBoxRank(type) == 0 ||
       !fir::isa_trivial(fir::getFortranElementType(type)))
     return nullptr;
-  SmallVector<Operation *> users;
-  names[0].getParentRegion()->getParentOfType<func::FuncOp>().walk(
-      [&](Operation *op) {
-        if (!isa<hlfir::DeclareOp, fir::ConvertOp>(op) &&
-            llvm::any_of(op->getOperands(), [&](Value operand) {
-              return llvm::is_contained(names, stripConversions(operand));
-            }))
-          users.push_back(op);
-      });
   AllocationFixer fixer(type, facts);
-  return llvm::all_of(users, [&](Operation *user) { return fixer.visit(user); })
-             ? fixer.array
-             : nullptr;
+  Region *body =
+      &names[0].getParentRegion()->getParentOfType<func::FuncOp>().getBody();
+  // A visit may erase later uses.
+  auto findNextUse = [&] {
+    Operation *found = nullptr;
+    body->walk([&](Operation *op) {
+      bool isUse =
+          fixer.takesData(op) ||
+          (!isa<hlfir::DeclareOp, fir::ConvertOp>(op) &&
+           llvm::any_of(op->getOperands(), [&](Value operand) {
+             return llvm::is_contained(names, stripConversions(operand));
+           }));
+      found = isUse ? op : nullptr;
+      return isUse ? WalkResult::interrupt() : WalkResult::advance();
+    });
+    return found;
+  };
+  while (Operation *use = findNextUse())
+    if (!fixer.visit(use))
+      return nullptr;
+  if (!fixer.array || fixer.isFreed == isResult)
+    return nullptr;
+  // These take a descriptor of any type.
+  for (Operation *user : llvm::to_vector(fixer.array->getUsers()))
+    if (isa<fir::BoxAddrOp>(user) && user->use_empty())
+      user->erase();
+    else if (!isa<hlfir::DesignateOp, hlfir::AssignOp, fir::ConvertOp,
+                  fir::ReboxOp, IntrinsicOp>(user))
+      return nullptr;
+  return fixer.array;
 }

@@ -11,8 +11,7 @@
 
 #define GEN_PASS_DEF_DESCRIBEFRAMES
 #include "Frames.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Dialect/LLVMIR/LLVMAttrs.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "spruce/Calls/Passes.h"
 
 using namespace mlir;
@@ -28,17 +27,28 @@ Location spruce::getInlinedLocation(Location call, Location procedure,
                        CallSiteLoc::get(place, start));
 }
 
+static Location getOutermostCall(Location loc) {
+  while (auto inlined = dyn_cast<FusedLocWith<CallSiteLoc>>(loc))
+    loc = inlined.getLocations().front();
+  return loc;
+}
+
 namespace {
 struct DescribeFrames : spruce::impl::DescribeFramesBase<DescribeFrames> {
   void runOnOperation() override {
-    for (auto procedure : getOperation().getOps<func::FuncOp>())
+    for (auto procedure : getOperation().getOps<LLVM::LLVMFuncOp>())
       if (auto described = dyn_cast<FusedLocWith<LLVM::DISubprogramAttr>>(
               procedure.getLoc());
-          described && !procedure.isDeclaration())
+          described && !procedure.isExternal())
         scopes.try_emplace(described.findInstanceOf<FileLineColLoc>(),
                            described.getMetadata());
-    getOperation().walk(
-        [&](Operation *op) { op->setLoc(resolve(op->getLoc())); });
+    for (auto procedure : getOperation().getOps<LLVM::LLVMFuncOp>())
+      procedure.getBody().walk([&](Operation *op) {
+        // A variable is the caller's, whatever code made its storage.
+        bool isVariable = isa<LLVM::DbgDeclareOp, LLVM::DbgValueOp>(op);
+        op->setLoc(isVariable ? getOutermostCall(op->getLoc())
+                              : resolve(op->getLoc()));
+      });
   }
 
   Location resolve(Location loc) {

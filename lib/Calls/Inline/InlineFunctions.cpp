@@ -26,6 +26,10 @@
 using namespace mlir;
 using namespace spruce;
 
+/// A call's growth is shared alike by the callee, by the calls in it that gain
+/// anywhere, and by those that gain only in this caller.
+static constexpr size_t maxNestedGrowth = tuning::maxCallGrowth / 3;
+
 namespace {
 /// What inlining a call could spare.
 struct Prospects {
@@ -45,9 +49,12 @@ struct Prospects {
 class Inliner {
 public:
   Inliner(const ModuleFacts &facts, bool keepsFrames)
-      : facts(facts), bodies(facts, keepsFrames) {}
+      : facts(facts), bodies(facts, keepsFrames, [this](func::FuncOp body) {
+          llvm::SaveAndRestore inBody(isInBody, true);
+          run(body, maxNestedGrowth);
+        }) {}
 
-  void run(func::FuncOp caller);
+  void run(func::FuncOp caller, size_t growth);
 
 private:
   bool isInHotLoop(fir::CallOp call, bool copiesArgument);
@@ -56,6 +63,8 @@ private:
 
   const ModuleFacts &facts;
   Bodies bodies;
+  /// The caller is a copy of a procedure, which has had its own remarks.
+  bool isInBody = false;
   DenseMap<Operation *, bool> innermost;
 };
 } // namespace
@@ -90,7 +99,7 @@ Prospects Inliner::findProspects(fir::CallOp call) {
     if (auto stored = dyn_cast_or_null<hlfir::AssociateOp>(copy)) {
       Entity value(stored.getSource());
       found.arrayOperand |=
-          value.isArray() && fir::isa_trivial(value.getFortranElementType());
+          value.isArray() && facts.isPlain(value.getFortranElementType());
       found.ownedOperand |= canFuseParts(value.getElementOrSequenceType());
     }
     if (auto variable =
@@ -136,11 +145,16 @@ void Inliner::tryInline(fir::CallOp call, size_t &budget) {
   if (site && isGain(prospects, *body, *site)) {
     if (body->size <= budget) {
       budget -= body->size;
-      bodies.keep(call->getParentOfType<func::FuncOp>());
+      if (!isInBody)
+        bodies.keep(call->getParentOfType<func::FuncOp>());
       SmallVector<fir::CallOp> calls = site->substitute();
-      tellDecision(loc, kind + " inlined before fusion");
+      if (!isInBody)
+        tellDecision(loc, kind + " inlined before fusion");
+      size_t share = std::min(budget, maxNestedGrowth);
+      budget -= share;
       for (fir::CallOp inner : calls)
-        tryInline(inner, budget);
+        tryInline(inner, share);
+      budget += share;
       return;
     }
     obstacle = "its caller has grown too much";
@@ -148,21 +162,21 @@ void Inliner::tryInline(fir::CallOp call, size_t &budget) {
     obstacle = body->isOpaque ? "what it calls may write to any variable"
                               : "its result is not defined element by element";
   }
-  if (prospects.spareTemporary() && !obstacle.empty())
+  if (!isInBody && prospects.spareTemporary() && !obstacle.empty())
     tellMissed(loc, kind + " is not inlined before fusion: " + obstacle);
 }
 
-void Inliner::run(func::FuncOp caller) {
-  size_t remaining = tuning::maxInlinedGrowth;
+void Inliner::run(func::FuncOp caller, size_t growth) {
+  llvm::SaveAndRestore ownLoops(innermost, DenseMap<Operation *, bool>());
+  size_t remaining = growth;
   for (auto call : collect<fir::CallOp>(caller)) {
     size_t budget = std::min(remaining, tuning::maxCallGrowth);
     remaining -= budget;
     tryInline(call, budget);
     remaining += budget;
   }
-  innermost.clear();
   // A dummy's extents can then be compared with those of its argument.
-  if (remaining != tuning::maxInlinedGrowth)
+  if (remaining != growth)
     reuseLoads(caller, facts);
 }
 
@@ -173,7 +187,7 @@ struct InlineFunctions : spruce::impl::InlineFunctionsBase<InlineFunctions> {
   void runOnOperation() override {
     Inliner inliner(getAnalysis<ModuleFacts>(), keepsFrames);
     for (auto caller : llvm::to_vector(getOperation().getOps<func::FuncOp>()))
-      inliner.run(caller);
+      inliner.run(caller, tuning::maxInlinedGrowth);
   }
 };
 } // namespace

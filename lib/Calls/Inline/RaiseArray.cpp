@@ -58,8 +58,10 @@ struct Range {
 
 class ArrayRaiser {
 public:
-  ArrayRaiser(hlfir::DeclareOp declare, const ModuleFacts &facts)
-      : declare(declare), array(declare.getBase()), facts(facts) {}
+  /// Takes the statements before `end`, which is in the block of `declare`.
+  ArrayRaiser(hlfir::DeclareOp declare, Operation *end,
+              const ModuleFacts &facts)
+      : declare(declare), array(declare.getBase()), end(end), facts(facts) {}
 
   std::optional<RaisedArray> run();
 
@@ -82,6 +84,7 @@ private:
 
   hlfir::DeclareOp declare;
   Entity array;
+  Operation *end;
   const ModuleFacts &facts;
   /// For each write, the element or section that it lies in; null for all.
   llvm::MapVector<Operation *, hlfir::DesignateOp> writes;
@@ -103,7 +106,8 @@ bool ArrayRaiser::addWrites(Value part, hlfir::DesignateOp place) {
     if (isa<hlfir::AssignOp, fir::StoreOp, fir::CopyOp>(user)
             ? use.getOperandNumber() == 1
             : sweep && user == &sweep.getAddress().front().back()) {
-      writes[user] = place;
+      if (end->getBlock()->findAncestorOpInBlock(*user)->isBeforeInBlock(end))
+        writes[user] = place;
       return true;
     }
     return isa<fir::LoadOp, hlfir::AssignOp, fir::CopyOp, YieldOp, IntrinsicOp>(
@@ -176,7 +180,8 @@ void ArrayRaiser::foldSections() {
       CodeBuilder builder(element);
       element->replaceAllUsesWith(builder.make<hlfir::DesignateOp>(
           element.getType(), array,
-          getSubscriptsInBase(builder, section, element.getIndices())));
+          getSubscriptsInBase(builder, section, element.getIndices()),
+          element.getTypeparams()));
       element.erase();
     }
     if (section->use_empty())
@@ -208,7 +213,7 @@ bool ArrayRaiser::gatherDefinitions() {
   elemental = builder.makeElemental(
       hlfir::ExprType::get(builder.getContext(), type.getShape(),
                            type.getEleTy(), /*polymorphic=*/false),
-      extents, nullptr, [&](ValueRange at) {
+      extents, getFixedLength(builder, type.getEleTy()), [&](ValueRange at) {
         for (auto [index, origin] : llvm::zip(at, origins))
           subscripts.push_back(builder.add(index, builder.add(origin, -1)));
         return at[0];
@@ -445,7 +450,7 @@ bool ArrayRaiser::replaceElements(Value scalar) {
 std::optional<RaisedArray> ArrayRaiser::run() {
   Type type = array.getFortranElementType();
   foldInquiries(declare);
-  if (array.isCharacter() || !facts.isPlain(type) || !findWrites() ||
+  if (fir::hasDynamicSize(type) || !facts.isPlain(type) || !findWrites() ||
       !writeByElements())
     return std::nullopt;
   foldSections();
@@ -464,8 +469,7 @@ std::optional<RaisedArray> ArrayRaiser::run() {
     return std::nullopt;
 
   CodeBuilder builder(&elemental.getBody()->front());
-  Entity scalar =
-      builder.declareArray(builder.make<fir::AllocaOp>(type), type, {});
+  Entity scalar = makeLocal(builder, type);
   Operation *yield = elemental.getBody()->getTerminator();
   builder.setInsertionPoint(yield);
   yield->setOperand(0, fir::isa_trivial(type)
@@ -477,7 +481,46 @@ std::optional<RaisedArray> ArrayRaiser::run() {
   return RaisedArray{elemental, isPiecewise};
 }
 
+/// The loads of single elements outside all loops, as in `z(1) = z(2)`.
+static SmallVector<fir::LoadOp> findLoneReads(hlfir::DeclareOp array) {
+  return llvm::filter_to_vector(
+      array->getBlock()->getOps<fir::LoadOp>(), [&](fir::LoadOp load) {
+        auto element = load.getMemref().getDefiningOp<hlfir::DesignateOp>();
+        return element && element.getMemref() == array.getBase() &&
+               isOnlySubscripted(element) && element->hasOneUse();
+      });
+}
+
 std::optional<RaisedArray> spruce::raiseArray(hlfir::DeclareOp array,
                                               const ModuleFacts &facts) {
-  return ArrayRaiser(array, facts).run();
+  Operation *end = array->getBlock()->getTerminator();
+  SmallVector<fir::LoadOp> reads = findLoneReads(array);
+  if (reads.size() * countOperations(end->getParentOp()) >
+      tuning::maxCopiedOperations)
+    return std::nullopt;
+  // Each such element is computed anew, from the statements so far.
+  bool isPiecewise = false;
+  for (fir::LoadOp read : reads) {
+    std::optional<RaisedArray> soFar = ArrayRaiser(array, read, facts).run();
+    if (!soFar)
+      return std::nullopt;
+    isPiecewise |= soFar->isPiecewise;
+    CodeBuilder(soFar->value->getNextNode())
+        .make<hlfir::AssignOp>(soFar->value, array.getBase());
+    CodeBuilder(end).make<hlfir::DestroyOp>(soFar->value);
+    CodeBuilder builder(read);
+    auto element = read.getMemref().getDefiningOp<hlfir::DesignateOp>();
+    Values at =
+        getOrigins(builder, array.getShape(), element.getIndices().size());
+    for (auto [index, subscript] : llvm::zip(at, element.getIndices()))
+      index =
+          builder.subtract(builder.toIndex(subscript), builder.add(index, -1));
+    read.replaceAllUsesWith(Value(builder.viewOf(soFar->value, at)));
+    read.erase();
+    element.erase();
+  }
+  std::optional<RaisedArray> raised = ArrayRaiser(array, end, facts).run();
+  if (raised)
+    raised->isPiecewise |= isPiecewise;
+  return raised;
 }

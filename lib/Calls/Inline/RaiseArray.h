@@ -25,8 +25,9 @@ std::optional<RaisedArray> raiseArray(hlfir::DeclareOp array,
                                       const ModuleFacts &facts);
 
 /// Replaces an allocatable array, whose descriptor has these `names`, with an
-/// array of explicit shape. On failure the procedure is ruined.
-hlfir::DeclareOp fixAllocation(mlir::ValueRange names,
+/// array of explicit shape. It must end the procedure allocated if `isResult`,
+/// and otherwise not. On failure the procedure is ruined.
+hlfir::DeclareOp fixAllocation(mlir::ValueRange names, bool isResult,
                                const ModuleFacts &facts);
 
 /// Answers the inquiries about the bounds of an array of explicit shape.

@@ -106,8 +106,7 @@ void ScalarForwarder::run() {
     shortenLife(storage.getDefiningOp<fir::AllocaOp>(), accesses);
 }
 
-static LogicalResult foldConstantBranch(fir::IfOp branch,
-                                        PatternRewriter &rewriter) {
+LogicalResult spruce::foldBranch(fir::IfOp branch, RewriterBase &rewriter) {
   APInt condition;
   if (!matchPattern(branch.getCondition(), m_ConstantInt(&condition)))
     return failure();
@@ -123,6 +122,13 @@ static LogicalResult foldConstantBranch(fir::IfOp branch,
   return success();
 }
 
+static LogicalResult eraseIfInactive(CheckOp check, PatternRewriter &rewriter) {
+  if (!matchPattern(check.getActive(), m_Zero()))
+    return failure();
+  rewriter.eraseOp(check);
+  return success();
+}
+
 template <typename Op>
 static LogicalResult eraseIfUnused(Op op, PatternRewriter &rewriter) {
   if (!op->use_empty())
@@ -133,7 +139,10 @@ static LogicalResult eraseIfUnused(Op op, PatternRewriter &rewriter) {
 
 void spruce::simplifyBody(func::FuncOp body, const ModuleFacts &facts) {
   RewritePatternSet list(body.getContext());
-  list.add(foldConstantBranch);
+  list.add(+[](fir::IfOp branch, PatternRewriter &rewriter) {
+    return foldBranch(branch, rewriter);
+  });
+  list.add(eraseIfInactive);
   list.add(eraseIfUnused<hlfir::DeclareOp>);
   list.add(eraseIfUnused<fir::AllocaOp>);
   fir::ConvertOp::getCanonicalizationPatterns(list, body.getContext());
