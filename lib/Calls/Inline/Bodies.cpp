@@ -459,12 +459,12 @@ std::optional<Body> Preparer::run(func::FuncOp procedure, func::FuncOp source,
        llvm::zip(body.code.getArguments(), presence))
     if (isPresent)
       foldPresence(argument, *isPresent);
-  if (!findResult()) {
+  bool isKnown = findResult();
+  simplifyBody(body.code, facts);
+  if (!isKnown || !bodies.inlineCalls(body.code)) {
     body.code.erase();
     return std::nullopt;
   }
-  simplifyBody(body.code, facts);
-  bodies.inlineCalls(body.code);
 
   // An element that nothing reads may still raise a flag.
   if (!isInStrictProcedure(procedure))

@@ -54,9 +54,10 @@ struct Body {
 /// lie in the module for as long as this object lives.
 class Bodies {
 public:
-  /// `inlineCalls` is to inline what gains from it in a body.
+  /// `inlineCalls` is to inline what gains from it in a body, and to say
+  /// whether all of that fits.
   Bodies(const ModuleFacts &facts, bool keepsFrames,
-         std::function<void(mlir::func::FuncOp)> inlineCalls)
+         std::function<bool(mlir::func::FuncOp)> inlineCalls)
       : keepsFrames(keepsFrames), inlineCalls(std::move(inlineCalls)),
         facts(facts) {}
   Bodies(const Bodies &) = delete;
@@ -64,13 +65,13 @@ public:
 
   /// Why `call` cannot be inlined; nothing if it can.
   llvm::StringRef findObstacle(fir::CallOp call);
-  /// Null if there is an obstacle, or if the result has no known form.
+  /// Null if there is an obstacle, or if the body turns out too long.
   const Body *get(fir::CallOp call);
   /// Keeps `procedure` as it is now for its callers, since it is about to grow.
   void keep(mlir::func::FuncOp procedure);
 
   const bool keepsFrames;
-  const std::function<void(mlir::func::FuncOp)> inlineCalls;
+  const std::function<bool(mlir::func::FuncOp)> inlineCalls;
 
 private:
   llvm::StringRef findObstacle(mlir::func::FuncOp procedure);

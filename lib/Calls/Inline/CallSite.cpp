@@ -224,8 +224,12 @@ void CallSite::replaceArray(CodeBuilder &builder) {
   Type type = hlfir::getFortranElementType(array.getType());
   Operation *end = array;
   for (Operation *user : array->getUsers())
-    if (isa<hlfir::DestroyOp>(user) && user->getBlock() == array->getBlock())
-      end = user;
+    if (auto destroy = dyn_cast<hlfir::DestroyOp>(user)) {
+      // Lowering asks for that with any derived type, and this one is plain.
+      destroy.setFinalize(false);
+      if (destroy->getBlock() == array->getBlock())
+        end = destroy;
+    }
   Values extents = builder.extentsOf(array);
   bool isStored = body->result == Body::Result::Storage;
   if (isStored)

@@ -51,7 +51,9 @@ public:
   Inliner(const ModuleFacts &facts, bool keepsFrames)
       : facts(facts), bodies(facts, keepsFrames, [this](func::FuncOp body) {
           llvm::SaveAndRestore inBody(isInBody, true);
+          llvm::SaveAndRestore ownFit(allFit, true);
           run(body, maxNestedGrowth);
+          return allFit;
         }) {}
 
   void run(func::FuncOp caller, size_t growth);
@@ -65,6 +67,8 @@ private:
   Bodies bodies;
   /// The caller is a copy of a procedure, which has had its own remarks.
   bool isInBody = false;
+  /// No call in that copy has stayed for its size.
+  bool allFit = true;
   DenseMap<Operation *, bool> innermost;
 };
 } // namespace
@@ -157,7 +161,11 @@ void Inliner::tryInline(fir::CallOp call, size_t &budget) {
       budget += share;
       return;
     }
+    allFit = false;
     obstacle = "its caller has grown too much";
+  } else if (!body && obstacle.empty()) {
+    allFit = false;
+    obstacle = "it is too long, with what it calls";
   } else if (site && !site->isOnlyAssigned()) {
     obstacle = body->isOpaque ? "what it calls may write to any variable"
                               : "its result is not defined element by element";
