@@ -43,9 +43,7 @@ bool CallSite::canStandHere() const {
     if (!isConstruct(op))
       continue;
     // These would share the body's statements among threads.
-    if (isa<omp::WorkshareOp, omp::WorkdistributeOp>(op) && !isInElement &&
-        (body->result != Body::Result::Expression || body->hasLocalArrays ||
-         body->hasArrayStatements || !array))
+    if (isa<omp::WorkshareOp, omp::WorkdistributeOp>(op) && !isInElement)
       return false;
     if (getHostList(call, body->code) ||
         isa<omp::AtomicUpdateOp, omp::AtomicCaptureOp>(op) ||
