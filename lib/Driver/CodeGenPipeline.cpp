@@ -70,8 +70,6 @@ void spruce::addCodeGenPasses(mlir::PassManager &pm, const Config &config,
   pm.addPass(fir::createExternalNameConversion({config.Underscoring}));
   if (debug)
     pm.addPass(fir::createAddDebugInfoPass(getDebugOptions(config, inputFile)));
-  if (debug && optimize)
-    pm.addPass(createDescribeFrames());
   CallingConventionOptions convention;
   convention.abiName = getOptions().abiName;
   pm.addPass(createCallingConvention(convention));
@@ -93,6 +91,8 @@ void spruce::addCodeGenPasses(mlir::PassManager &pm, const Config &config,
   toLLVM.ComplexRange = config.ComplexRange;
   pm.addPass(fir::createFIRToLLVMPass(toLLVM));
   pm.addPass(mlir::createReconcileUnrealizedCastsPass());
+  if (debug && optimize)
+    pm.addPass(createDescribeFrames());
   if (config.EnableOpenMP)
     addOpenMPPassesOnLLVM(pm);
 }

@@ -1,6 +1,7 @@
 ! RUN: %hlfir %s | spruce-opt --spruce-raise-where --spruce-raise-intrinsics --spruce-raise-loops \
 ! RUN:   --canonicalize='region-simplify=disabled' --spruce-inline-functions \
 ! RUN:   --spruce-forward-arguments | FileCheck %s
+! RUN: spruce -O2 -c -Rpass-missed=spruce-array %s 2>&1 | FileCheck %s --check-prefix=MISSED
 module functions
   type vector
     real, allocatable :: v(:)
@@ -58,8 +59,11 @@ contains
   subroutine called(a, b)
     real :: a(:), b(:)
     a = pieces(b)
+    ! MISSED: :[[#@LINE+1]]:5: {{.*}} not inlined before fusion: its result is not defined element by
     a = 1 + running(b)
+    ! MISSED: :[[#@LINE+1]]:5: {{.*}} not inlined before fusion: it has a variable that can change
     a = 1 + of_target(b)
+    ! MISSED: :[[#@LINE+1]]:5: {{.*}} not inlined before fusion: it may call itself
     a = 1 + repeated(b, 2)
     call add_to(a, b)
     !dir$ noinline

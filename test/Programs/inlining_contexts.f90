@@ -211,7 +211,9 @@ contains
       q(i,:) = plus_one(twice(q(i,:)))
     end do
     print *, q
-    c = plus_one(c); c = plus_one(c(2:)); print *, c, hosted(a+1), matmul(q, twice(a)), cshift(plus_one(a), 1)
+    c = plus_one(c)
+    c = plus_one(c(2:))
+    print *, c, hosted(a+1), matmul(q, twice(a)), cshift(plus_one(a), 1)
     do while (sum(twice(a)) < 100)
       a = plus_one(a)
     end do

@@ -7,6 +7,7 @@
 #define GEN_PASS_DEF_FUSEELEMENTALS
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
+#include "spruce/Analysis/OwnedParts.h"
 #include "spruce/Arrays/Passes.h"
 #include "spruce/Support/Elementals.h"
 
@@ -54,7 +55,10 @@ static bool visitsInOrder(hlfir::ApplyOp apply, Operation *holder) {
 static StringRef findObstacle(hlfir::ElementalOp elemental,
                               const ModuleFacts &facts) {
   Entity result(elemental.getResult());
-  if (result.isPolymorphic() || !facts.isPlain(result.getFortranElementType()))
+  // A value is copied without its type's defined assignment.
+  Type type = result.getFortranElementType();
+  if (result.isPolymorphic() || ownsStorage(type) ||
+      !facts.needsNoFinalization(type))
     return "its type is not plain data";
 
   MemoryAnalysis analysis(facts);
