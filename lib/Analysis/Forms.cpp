@@ -60,8 +60,8 @@ std::optional<LinearForm> MemoryAnalysis::computeArithmetic(Operation *op) {
   if (isa<fir::ConvertOp, arith::IndexCastOp, hlfir::NoReassocOp>(op)) {
     unsigned from = getWidth(op->getOperand(0).getType());
     // SIZE and its kin must be able to hold their results.
-    bool isInquiry = width >= 32 &&
-                     stripConversions(op->getOperand(0)).getType().isIndex();
+    bool isInquiry =
+        width >= 32 && stripConversions(op->getOperand(0)).getType().isIndex();
     if (from > 1 && (from <= width || isInquiry))
       return operand(0);
     return std::nullopt;
@@ -90,12 +90,14 @@ std::optional<LinearForm> MemoryAnalysis::computeArithmetic(Operation *op) {
   return std::nullopt;
 }
 
-/// Within a sweep, loads of one element of a variable all give one value.
-std::optional<LinearForm> MemoryAnalysis::computeLoad(fir::LoadOp load) {
-  auto sweep = load->getParentOfType<SweepOp>();
+/// Within a sweep, loads from one place all give one value. Returns a key for
+/// that value, and how it varies.
+static std::optional<std::pair<SymbolPool::Key, unsigned>>
+identifyLoaded(fir::LoadOp load, MemoryAnalysis &analysis) {
+  auto sweep = load ? load->getParentOfType<SweepOp>() : nullptr;
   if (!sweep || sweep.getOrdered())
     return std::nullopt;
-  Access access = getAccess(load.getMemref());
+  Access access = analysis.getAccess(load.getMemref());
   const Root &root = access.root;
   unsigned varies = access.getVariation();
   if (!root.name || root.isVolatile || (varies & variesFreely) ||
@@ -109,7 +111,15 @@ std::optional<LinearForm> MemoryAnalysis::computeLoad(fir::LoadOp load) {
     for (const Subscript &subscript : step.subscripts)
       key << *subscript.position;
   }
-  return symbols.intern(key, {Symbol::Kind::Value, varies, 0, load});
+  return std::pair(key, varies);
+}
+
+std::optional<LinearForm> MemoryAnalysis::computeLoad(fir::LoadOp load) {
+  auto loaded = identifyLoaded(load, *this);
+  if (!loaded)
+    return std::nullopt;
+  return symbols.intern(loaded->first,
+                        {Symbol::Kind::Value, loaded->second, 0, load});
 }
 
 LinearForm MemoryAnalysis::computeForm(Value integer) {
@@ -165,6 +175,9 @@ LinearForm MemoryAnalysis::computeForm(Value integer) {
 
 LinearForm MemoryAnalysis::getDescriptorField(Symbol::Kind field, Value box,
                                               unsigned dimension) {
+  if (auto loaded = identifyLoaded(box.getDefiningOp<fir::LoadOp>(), *this))
+    return symbols.intern(loaded->first,
+                          {field, loaded->second, dimension, box});
   return symbols.intern(SymbolPool::Key() << box.getAsOpaquePointer(),
                         {field, getOpaqueVariation(box), dimension, box});
 }

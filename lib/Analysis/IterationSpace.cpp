@@ -8,6 +8,7 @@
 #include "spruce/Analysis/OwnedParts.h"
 #include "spruce/Analysis/Values.h"
 #include "spruce/Analysis/Walks.h"
+#include "spruce/Dialect/Marks.h"
 #include "spruce/Tuning/Tuning.h"
 
 using namespace mlir;
@@ -124,7 +125,9 @@ IterationSpace::getSharedAccesses(SmallVectorImpl<Access> *privates) {
     if (!scalar || !access.isWrite || isDefinedIn(scalar, loop))
       continue;
     Operation *holder = access.op->getParentOp();
-    while (holder != loop && isUniform(holder))
+    // The scalars in a statement's guard are of no use after it.
+    while (holder != loop &&
+           (isUniform(holder) || holder->hasAttr(marks::holdsIfApart)))
       holder = holder->getParentOp();
     if (holder == loop)
       definitions[scalar].push_back(access.op);

@@ -72,12 +72,33 @@ static bool mayEndProgram(Operation &op) {
          holds<CallOpInterface, fir::DispatchOp, CheckOp>(&op);
 }
 
+/// The record of which `address` is a component, or a component's component.
+static Value getHolder(Value address) {
+  Value holder;
+  for (auto part = address.getDefiningOp<hlfir::DesignateOp>();
+       part && part.getComponent() && part.getIndices().empty();
+       part = holder.getDefiningOp<hlfir::DesignateOp>())
+    holder = part.getMemref();
+  return holder;
+}
+
 bool LoopVariation::canRunAhead(Operation *op) {
   if (analysis.canSpeculate(op))
     return true;
   // What the first trip is certain to do, it may as well do earlier.
-  if (placement != Placement::Guarded || op->getParentOp() != loop)
+  if (placement != Placement::Guarded)
     return false;
+  if (op->getParentOp() != loop) {
+    // If one component of a record is there, so are the others.
+    Value holder =
+        isa<fir::LoadOp>(op) ? getHolder(op->getOperand(0)) : nullptr;
+    return holder && llvm::any_of(loop->getRegion(0).getOps<fir::LoadOp>(),
+                                  [&](fir::LoadOp load) {
+                                    Value other = getHolder(load.getMemref());
+                                    return other && canRunAhead(load) &&
+                                           areEqual(holder, other);
+                                  });
+  }
   if (!firstExit) {
     Block &body = *op->getBlock();
     auto exit = llvm::find_if(body, mayEndProgram);

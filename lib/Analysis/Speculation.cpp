@@ -42,6 +42,11 @@ bool MemoryAnalysis::canSpeculate(Operation *op) {
   if (isa<arith::ConstantOp, hlfir::NoReassocOp, fir::ShapeOp,
           fir::ShapeShiftOp, fir::ShiftOp>(op))
     return true;
+  if (auto division = dyn_cast<arith::DivSIOp>(op))
+    if (auto divisor = division.getRhs().getDefiningOp<arith::MaxSIOp>();
+        divisor && fir::getIntIfConstant(divisor.getRhs()).value_or(0) > 0)
+      return true;
+
   // Arithmetic on reals may raise a flag, or trap.
   auto isReal = [](Type type) { return isa<FloatType, ComplexType>(type); };
   if (llvm::any_of(op->getOperandTypes(), isReal) ||

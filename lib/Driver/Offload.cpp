@@ -203,7 +203,7 @@ bool spruce::adaptOpenMPArguments(
   // The host's job has given the warnings.
   if (thisJob.isDevice)
     arguments.push_back("-w");
-  // Without these, array statements and complex division need libraries.
+  // Without these, array statements and C's complex division need libraries.
   if (thisJob.isGPU) {
     if (parsed.getLastArgValue(options::OPT_O) != "3")
       arguments.push_back("-O2");

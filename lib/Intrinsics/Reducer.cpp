@@ -179,8 +179,11 @@ Value Reducer::reduceInOrder() {
 Value Reducer::finishLanes(ValueRange state) {
   Reducer *self = this;
   Value inBlocks = builder.both(elements.extents[0], builder.index(-laneCount));
-  return finish(
-      Joint(self, /*inLanes=*/false).foldFrom(builder.add(inBlocks, 1), state));
+  Values total =
+      Joint(self, /*inLanes=*/false).foldFrom(builder.add(inBlocks, 1), state);
+  // Unrolling would only slow these few trips.
+  markCold(total.front().getDefiningOp());
+  return finish(total);
 }
 
 Value Reducer::orElseInOrder(Value isConclusive, Value result) {
@@ -320,7 +323,26 @@ void Reducer::reduceAlong(unsigned dimension, Entity result, int64_t strip) {
       inBlocks = builder.both(extent, builder.index(-tuning::columnsAtOnce));
       takeColumns(one, inBlocks, tuning::columnsAtOnce);
     }
-    takeColumns(builder.add(inBlocks, 1), extent, 1);
+    if (!isSearch()) {
+      takeColumns(builder.add(inBlocks, 1), extent, 1);
+    } else {
+      Value none = builder.zero(initial[0].getType());
+      builder.foldWhile(
+          one, extent, 1, builder.boolean(true), [&](Value k, ValueRange) {
+            Value open = builder.fold(
+                one, count, 1, none, [&](Value line, ValueRange soFar) {
+                  Values at = withIndex(across, 0, builder.add(before, line));
+                  Values state =
+                      takeIn(states.get(line), withIndex(at, dimension, k), k);
+                  states.set(line, state);
+                  return Values{builder.either(
+                      soFar[0], builder.select(
+                                    builder.equal(state[0], initial[0]),
+                                    builder.integer(none.getType(), 1), none))};
+                })[0];
+            return Values{builder.less(none, open)};
+          });
+    }
     forEachLine([&](Value line, ValueRange at) {
       Value value = finish(states.get(line));
       builder.assign(value, builder.elementOf(result, at));
@@ -335,7 +357,5 @@ void Reducer::reduceAlong(unsigned dimension, Entity result, int64_t strip) {
 
 Reducer::Method Accumulator::getMethod() const {
   // LLVM vectorizes the loops on integers by itself.
-  return lanes.reassociated && !isShort() && (type.isF32() || type.isF64())
-             ? Method::InLanes
-             : Method::InOrder;
+  return roundsByColumn() && !isShort() ? Method::InLanes : Method::InOrder;
 }

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_EMITNESTS
+#include "flang/Optimizer/Builder/Complex.h"
 #include "spruce/Loops/Passes.h"
 #include "spruce/Support/Recipes.h"
 
@@ -30,6 +31,51 @@ private:
   fir::DoLoopOp outermost, innermost;
 };
 } // namespace
+
+/// Loads and stores complex numbers by parts, and returns the stores that then
+/// stand for `statements`. LLVM would split them too, and drop their groups.
+static SmallVector<fir::StoreOp>
+splitComplex(fir::DoLoopOp loop, ArrayRef<fir::StoreOp> statements) {
+  auto isComplex = [](Value address) {
+    return isa<ComplexType>(fir::unwrapRefType(address.getType())) &&
+           address.getDefiningOp<hlfir::DesignateOp>() &&
+           !fir::isa_volatile_type(address.getType());
+  };
+  auto getPart = [](CodeBuilder &builder, Value address, bool isImaginary) {
+    auto type = cast<ComplexType>(fir::unwrapRefType(address.getType()));
+    return builder.make<hlfir::DesignateOp>(
+        builder.getRefType(type.getElementType()), address, /*component=*/"",
+        /*component_shape=*/Value(), hlfir::DesignateOp::Subscripts(),
+        /*substring=*/ValueRange(), isImaginary);
+  };
+  for (auto load : collect<fir::LoadOp>(loop)) {
+    if (!isComplex(load.getMemref()) || load.getAccessGroups())
+      continue;
+    CodeBuilder builder(load);
+    Value real = builder.load(getPart(builder, load.getMemref(), false));
+    Value imaginary = builder.load(getPart(builder, load.getMemref(), true));
+    load.replaceAllUsesWith(
+        fir::factory::Complex(builder, builder.loc)
+            .createComplex(load.getType(), real, imaginary));
+    load.erase();
+  }
+  SmallVector<fir::StoreOp> stores;
+  for (fir::StoreOp store : statements) {
+    if (!isComplex(store.getMemref()) || store.getAccessGroups()) {
+      stores.push_back(store);
+      continue;
+    }
+    CodeBuilder builder(store);
+    for (bool isImaginary : {false, true}) {
+      Value part = fir::factory::Complex(builder, builder.loc)
+                       .extractComplexPart(store.getValue(), isImaginary);
+      stores.push_back(builder.make<fir::StoreOp>(
+          part, getPart(builder, store.getMemref(), isImaginary)));
+    }
+    store.erase();
+  }
+  return stores;
+}
 
 /// Spares LLVM's vectorizer its own overlap tests. A store that is left out
 /// here, such as one to scratch space, voids the promise.
@@ -65,14 +111,22 @@ static void promiseIndependence(fir::DoLoopOp loop,
 
 /// Makes the loops over tiles, and narrows the bounds to those of one tile.
 void NestEmitter::enterTiles(ArrayRef<int64_t> sizes) {
-  for (auto [size, first, last] : llvm::zip(sizes, firsts, lasts)) {
-    if (size == 0)
+  if (sizes.empty())
+    return;
+  Value isShort =
+      builder.less(builder.subtract(lasts.back(), firsts.back()),
+                   builder.index(tuning::mostUncutTiles * sizes.back()));
+  for (auto [side, first, last] : llvm::zip(sizes, firsts, lasts)) {
+    if (side == 0)
       continue;
-    auto loop = builder.make<fir::DoLoopOp>(first, last, builder.index(size));
+    Value size =
+        builder.select(isShort, builder.index(tuning::mostUncutTiles * side),
+                       builder.index(side));
+    auto loop = builder.make<fir::DoLoopOp>(first, last, size);
     outermost = outermost ? outermost : loop;
     builder.setInsertionPointToStart(loop.getBody());
     first = loop.getInductionVar();
-    last = builder.min(builder.add(first, size - 1), last);
+    last = builder.min(builder.add(first, builder.add(size, -1)), last);
   }
 }
 
@@ -121,7 +175,7 @@ void NestEmitter::run() {
   if (nest->hasAttr(marks::cold))
     markCold(outermost);
   else if (nest.getVector() && !statements.empty())
-    promiseIndependence(innermost, statements);
+    promiseIndependence(innermost, splitComplex(innermost, statements));
   nest.erase();
 }
 

@@ -12,18 +12,74 @@
 using namespace mlir;
 using namespace spruce;
 
-static void hoistDescriptors(fir::DoLoopOp loop, const ModuleFacts &facts) {
-  if (!isInnermost(loop))
-    return;
-  MemoryAnalysis analysis(facts);
-  LoopVariation variation(loop, analysis, LoopVariation::Placement::Guarded);
-  SmallVector<fir::LoadOp> loads = collect<fir::LoadOp>(loop);
+/// LLVM hoists other loads itself. It cannot tell that one under a condition is
+/// safe, or what a copy of a string or a record leaves alone. A pointer's
+/// descriptor is needed ahead for the test of strides.
+static bool isWorthHoisting(fir::LoadOp load, fir::DoLoopOp innermost,
+                            bool hasCopies) {
+  Type type = load.getType();
+  if (isa<fir::BoxType>(type))
+    return fir::getBoxRank(type) != 0 &&
+           (fir::isPointerType(type) || hasCopies ||
+            load->getParentOp() != innermost);
+  Value variable = load.getMemref();
+  if (auto declare = variable.getDefiningOp<hlfir::DeclareOp>())
+    variable = declare.getMemref();
+  return fir::isa_trivial(type) && load->getParentOp() != innermost &&
+         !isa_and_nonnull<fir::AllocaOp, fir::AddrOfOp>(
+             variable.getDefiningOp());
+}
+
+static SmallVector<fir::LoadOp> findHoistable(fir::DoLoopOp innermost,
+                                              LoopVariation &variation) {
+  SmallVector<fir::LoadOp> loads = collect<fir::LoadOp>(innermost);
+  bool hasCopies =
+      holds<hlfir::AssignOp, fir::CopyOp, LLVM::MemcpyOp, LLVM::MemmoveOp>(
+          innermost);
   llvm::erase_if(loads, [&](fir::LoadOp load) {
-    return !isa<fir::BoxType>(load.getType()) ||
-           !fir::isPointerType(load.getType()) ||
-           fir::getBoxRank(load.getType()) == 0 ||
+    return !isWorthHoisting(load, innermost, hasCopies) ||
            !variation.get(load).canHoist();
   });
+  return loads;
+}
+
+static void hoistLoads(CodeBuilder &builder, fir::DoLoopOp loop,
+                       ArrayRef<fir::LoadOp> loads, LoopVariation &variation) {
+  TripPreview ahead(builder, variation);
+  Values hoisted = llvm::map_to_vector<4>(
+      loads, [&](fir::LoadOp load) { return ahead.get(load); });
+  for (auto [load, value] : llvm::zip(loads, hoisted))
+    load->replaceAllUsesWith(ValueRange(value));
+  loop->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+    if (op->getNumRegions() == 0 && isOpTriviallyDead(op))
+      op->erase();
+  });
+}
+
+/// What is safe anywhere goes ahead of the whole nest.
+static void hoistFromNest(fir::DoLoopOp innermost, const ModuleFacts &facts) {
+  fir::DoLoopOp nest = innermost;
+  while (auto outer = dyn_cast<fir::DoLoopOp>(nest->getParentOp())) {
+    if (llvm::any_of(*outer.getBody(), [&](Operation &op) {
+          return &op != nest && op.getNumRegions() != 0;
+        }))
+      break;
+    nest = outer;
+  }
+  MemoryAnalysis analysis(facts);
+  LoopVariation variation(nest, analysis);
+  CodeBuilder builder(nest);
+  if (auto loads = findHoistable(innermost, variation); !loads.empty())
+    hoistLoads(builder, nest, loads, variation);
+}
+
+static void hoistDescriptors(fir::DoLoopOp loop, const ModuleFacts &facts) {
+  if (!isInnermost(loop) || loop->hasAttr(marks::cold))
+    return;
+  hoistFromNest(loop, facts);
+  MemoryAnalysis analysis(facts);
+  LoopVariation variation(loop, analysis, LoopVariation::Placement::Guarded);
+  SmallVector<fir::LoadOp> loads = findHoistable(loop, variation);
   if (loads.empty())
     return;
 
@@ -35,15 +91,7 @@ static void hoistDescriptors(fir::DoLoopOp loop, const ModuleFacts &facts) {
   Value hasTrips = builder.hasTrips(loop.getLowerBound(), loop.getUpperBound(),
                                     loop.getStep());
   auto hoist = [&] {
-    TripPreview ahead(builder, variation);
-    Values hoisted = llvm::map_to_vector<4>(
-        loads, [&](fir::LoadOp load) { return ahead.get(load); });
-    for (auto [load, descriptor] : llvm::zip(loads, hoisted))
-      load.replaceAllUsesWith(descriptor);
-    loop->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
-      if (op->getNumRegions() == 0 && isOpTriviallyDead(op))
-        op->erase();
-    });
+    hoistLoads(builder, loop, loads, variation);
     builder.moveHere(loop);
     return Values(loop->getResults());
   };

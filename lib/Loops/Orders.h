@@ -29,6 +29,11 @@ llvm::StringRef findObstacleToReordering(NestOp nest, const ModuleFacts &facts);
 mlir::Value emitApart(CodeBuilder &builder, IterationSpace &space,
                       const IterationSpace::Pairs &pairs);
 
+/// Has the innermost loop of a DO nest run on through the next ones, wherever
+/// its columns turn out to follow one another in memory. Returns whether it
+/// may.
+bool tryJoiningColumns(NestOp nest, const ModuleFacts &facts);
+
 /// If `nest` goes down the columns and the nests in it along the rows, gives it
 /// a version in which one of its indices runs inside those. Returns whether it
 /// did. With `isForced`, it does so wherever that is legal.

@@ -149,6 +149,34 @@ static void turnIntoStore(hlfir::AssignOp assign) {
   assign.erase();
 }
 
+static void unrollIfTiny(NestOp nest) {
+  auto first = fir::getIntIfConstant(nest.getFirsts()[0]);
+  auto last = fir::getIntIfConstant(nest.getLasts()[0]);
+  if (nest.getRank() != 1 || !first || !last || *last < *first ||
+      uint64_t(*last) - *first >= tuning::maxOwnUnrolledTrips ||
+      fir::getIntIfConstant(nest.getSteps()[0]) != 1 || nest.getAnnotation() ||
+      !isa<NestOp>(nest->getParentOp()) || !isInnermost(nest) ||
+      countOperations(nest) * (*last - *first + 1) > tuning::maxOwnUnrolledSize)
+    return;
+  // The marks speak of this nest, and not of the one around it.
+  nest.walk([](fir::StoreOp store) { store->removeAttr(marks::statement); });
+  CodeBuilder builder(nest);
+  Values state = nest.getInits();
+  for (int64_t trip = 0; trip <= *last - *first; ++trip) {
+    IRMapping copies;
+    Value index = nest.getIndices()[0];
+    copies.map(index, builder.integer(index.getType(), *first + trip));
+    copies.map(nest.getState(), state);
+    for (Operation &op : nest.getBody()->without_terminator())
+      builder.clone(op, copies);
+    state = llvm::map_to_vector<4>(
+        nest.getBody()->back().getOperands(),
+        [&](Value next) { return copies.lookupOrDefault(next); });
+  }
+  nest.replaceAllUsesWith(state);
+  nest.erase();
+}
+
 namespace {
 struct ScheduleNests : spruce::impl::ScheduleNestsBase<ScheduleNests> {
   using Base::Base;
@@ -158,6 +186,8 @@ struct ScheduleNests : spruce::impl::ScheduleNestsBase<ScheduleNests> {
     if (!choice)
       return signalPassFailure();
     llvm::for_each(collect<hlfir::AssignOp>(getOperation()), turnIntoStore);
+    if (choice != PlanChoice::Reordered)
+      llvm::for_each(collect<NestOp>(getOperation()), unrollIfTiny);
     DenseSet<Operation *> replaced;
     auto innerFirst = collect<NestOp>(getOperation());
     for (NestOp nest : llvm::reverse(innerFirst))
@@ -171,7 +201,8 @@ struct ScheduleNests : spruce::impl::ScheduleNestsBase<ScheduleNests> {
       NestScheduler scheduler{nest, getAnalysis<ModuleFacts>(),
                               getAnalysis<CostModel>(), *choice};
       scheduler.reorder();
-      scheduler.markForVectors();
+      if (!tryJoiningColumns(nest, getAnalysis<ModuleFacts>()))
+        scheduler.markForVectors();
       nest.setScheduled(true);
     }
   }

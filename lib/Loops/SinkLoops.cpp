@@ -70,6 +70,8 @@ private:
   DenseMap<Operation *, Segment *> homes;
 
   SmallVector<unsigned, 3> order;
+  /// What the test ahead of the nest must find.
+  Values conditions;
   IterationSpace::Pairs apart;
   /// The stores that the dependence graph covers.
   DenseSet<Operation *> statements;
@@ -108,9 +110,14 @@ bool LoopSinker::encloses(Operation *op) {
   });
 }
 
-/// Whether `op` is a statement's guard, which the test ahead of the nest
-/// implies. That test leaves out two views that the nest knows to be one.
+/// Whether `op` is a statement's guard, which the test ahead of the nest is to
+/// imply. That test leaves out two views that the nest knows to be one.
 bool LoopSinker::isSettledAhead(Operation *op) {
+  if (op->hasAttr(marks::versions) && op->getNumResults() == 0 &&
+      space.getVariation().get(op->getOperand(0)).canHoist()) {
+    conditions.push_back(op->getOperand(0));
+    return true;
+  }
   if (!op->hasAttr(marks::holdsIfApart))
     return false;
   DenseMap<Value, Value> views;
@@ -164,6 +171,9 @@ SmallVector<NestOp> LoopSinker::getInnermost() const {
 StringRef LoopSinker::findOrder(unsigned index) {
   SmallVector<Access, 0> privates;
   SmallVector<Access, 0> shared = space.getSharedAccesses(&privates);
+  // What a settled guard would do otherwise is left out.
+  llvm::erase_if(shared,
+                 [&](const Access &each) { return !findHome(each.op); });
   std::optional<DependenceGraph> graph = space.getGraph(shared, &apart);
   if (!graph || apart.size() > tuning::maxGuardClauses)
     return "it has too many accesses to compare";
@@ -350,10 +360,12 @@ bool LoopSinker::emit(int64_t length, int64_t fewestTrips) {
   strip = length;
   unsigned index = order.back();
   Value end = nest.getLasts()[index];
-  Value isLong = builder.atMost(
+  Value applies = builder.atMost(
       builder.add(nest.getFirsts()[index], fewestTrips - 1), end);
+  for (Value condition : conditions)
+    applies = builder.both(applies, getUniform(condition));
   auto choice = builder.make<fir::IfOp>(
-      builder.both(isLong, emitApart(builder, space, apart)),
+      builder.both(applies, emitApart(builder, space, apart)),
       /*withElseRegion=*/true);
   builder.setInsertionPointToStart(&choice.getThenRegion().front());
 
@@ -413,6 +425,9 @@ static std::optional<unsigned> findBestIndex(NestOp nest,
 
 bool spruce::trySinking(NestOp nest, const ModuleFacts &facts,
                         const CostModel &costs, bool isForced) {
+  // The loops within an intrinsic function are in the order that it chose.
+  if (!nest.getScheduled() && nest.getIndices().front().getType().isIndex())
+    return false;
   // OpenMP's passes look for the loops of these constructs where they are.
   if (!holds<NestOp>(nest) || !nest.getInits().empty() || nest.getTiles() ||
       nest->hasAttr(marks::cold) ||

@@ -44,3 +44,48 @@ Value spruce::emitDisjoint(CodeBuilder &builder, const Layout &a,
   return builder.either(
       below, builder.compare(CodeBuilder::Predicate::ule, bHigh, aLow));
 }
+
+/// Whether `variable` plainly leaves out the start of dimension `d`.
+static bool skipsStart(Value variable, unsigned d) {
+  auto section = variable.getDefiningOp<hlfir::DesignateOp>();
+  if (!section || section.getComponent() ||
+      Entity(section.getMemref()).mayHaveNonDefaultLowerBounds() ||
+      section.getIsTriplet().size() <= d ||
+      llvm::is_contained(section.getIsTriplet().take_front(d + 1), false))
+    return false;
+  return fir::getIntIfConstant(section.getIndices()[3 * d]).value_or(1) != 1;
+}
+
+Values spruce::collapseExtents(CodeBuilder &builder, ValueRange extents,
+                               ValueRange variables) {
+  Values collapsed = extents;
+  Value joins = builder.boolean(true);
+  for (unsigned d = 0; d + 1 < extents.size(); ++d) {
+    if (llvm::any_of(variables, [&](Value each) {
+          return skipsStart(each, d) || isRow(each);
+        }))
+      break;
+    for (Value variable : variables) {
+      auto test = [&] {
+        if (isContiguous(variable))
+          return builder.equal(builder.extentsOf(variable)[d], extents[d]);
+        Values strides = Layout(builder, variable).strides;
+        return builder.equal(builder.multiply(strides[d], extents[d]),
+                             strides[d + 1]);
+      };
+      Value hasNoGap =
+          builder.chooseOne(builder.isPresent(variable), builder.getI1Type(),
+                            test, [&] { return builder.boolean(true); });
+      joins = builder.both(joins, hasNoGap);
+    }
+    // A loop of constant length is worth more than a chance of a longer one.
+    if (matchPattern(collapsed[0], m_Constant()) &&
+        !matchPattern(joins, m_One()))
+      break;
+    Value outer = extents[d + 1];
+    collapsed[0] = builder.select(joins, builder.multiply(collapsed[0], outer),
+                                  collapsed[0]);
+    collapsed[d + 1] = builder.select(joins, builder.index(1), outer);
+  }
+  return collapsed;
+}

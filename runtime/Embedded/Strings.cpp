@@ -9,6 +9,8 @@
 extern "C" void *memmem(const void *, __SIZE_TYPE__, const void *,
                         __SIZE_TYPE__);
 
+static constexpr unsigned long long blankWord = 0x2020202020202020;
+
 extern "C" {
 
 Word __spruce_len_trim(const unsigned char *text, Word length) {
@@ -16,7 +18,7 @@ Word __spruce_len_trim(const unsigned char *text, Word length) {
   for (; length >= 8; length -= 8) {
     unsigned long long word;
     __builtin_memcpy(&word, text + length - 8, 8);
-    if (word ^= 0x2020202020202020)
+    if (word ^= blankWord)
       return length - __builtin_clzll(word) / 8;
   }
   while (length > 0 && text[length - 1] == ' ')
@@ -106,13 +108,18 @@ void __spruce_adjustl(const unsigned char *text, Word length,
 
 void __spruce_adjustr(const unsigned char *text, Word length,
                       unsigned char *result) {
-  Word kept = __spruce_len_trim(text, length);
-  // Calls would cost more than the copying of a few characters.
-  if (length <= 16) {
-    for (Word i = 0, from = kept - length; i < length; ++i, ++from)
-      result[i] = from < 0 ? ' ' : text[from];
+  // A short string of constant length is shifted as one word.
+  if (__builtin_constant_p(length) && length > 0 && length <= 8) {
+    unsigned long long word = blankWord;
+    __builtin_memcpy(&word, text, length);
+    word ^= blankWord;
+    // The lowest bit stands in for a string that is all blanks.
+    word <<= (__builtin_clzll(word | 1) / 8 - (8 - length)) * 8;
+    word ^= blankWord;
+    __builtin_memcpy(result, &word, length);
     return;
   }
+  Word kept = __spruce_len_trim(text, length);
   __builtin_memset(result, ' ', length - kept);
   __builtin_memcpy(result + length - kept, text, kept);
 }

@@ -1,7 +1,7 @@
 ! -Rpass=spruce-array tells each decision, at the place of its statement.
 !
 ! RUN: spruce -O2 -S -emit-llvm -Rpass=spruce-array %s 2> remarks
-! RUN: sed -n 's/^.*remarks.f90:\(.*\) \[-Rpass=spruce-array\]$/\1/p' remarks | FileCheck %s
+! RUN: sed -n 's/^.*remarks.f90:\(.*\) \[-Rpass.*=spruce-array\]$/\1/p' remarks | FileCheck %s
 ! RUN: spruce -O1 -S -emit-llvm %s 2>&1 | count 0
 module remarks
   implicit none
@@ -36,7 +36,7 @@ contains
     a(2:n - 1) = a(1:n - 2) + a(3:n)
     call apart()
     ! CHECK-DAG: {{^}}[[#@LINE+1]]:5: remark: assigned through a temporary: other elements of 'a' are used
-    a = a(n:1:-1)
+    a = a(int(w(:, 1)))
     call apart()
     ! CHECK-DAG: {{^}}[[#@LINE+2]]:5: remark: assigned in place if a run-time test allows, else assigned through a temporary: 'q' may overlap 'p'
     ! CHECK-DAG: {{^}}[[#@LINE+1]]:5: remark: loop has a version for operands of unit stride

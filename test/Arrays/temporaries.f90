@@ -37,7 +37,7 @@ contains
     real :: a(n), b(n)
     real, pointer :: p(:), q(:)
     ! CHECK: [[#@LINE+1]]:5: other elements of 'a' are used
-    a = a(n:1:-1)
+    a = a(int(b))
     ! CHECK: [[#@LINE+1]]:5: a rolling window, since other elements of 'a' are used
     a(2:n - 1) = a(1:n - 2) + a(3:n)
     ! CHECK: [[#@LINE+1]]:5: 'q' may overlap 'p', unless a run-time test rules that out
@@ -45,7 +45,7 @@ contains
     ! CHECK: [[#@LINE+1]]:5: it holds a mask, since the masked statements cannot share one loop
     where (a > 0)
       ! CHECK: [[#@LINE+1]]:7: other elements of 'b' are used
-      b = b(n:1:-1)
+      b = b(int(a))
     end where
     ! CHECK: [[#@LINE+1]]:5: it holds a mask, since the masked statements cannot share one loop
     forall (i = 1:n, a(n + 1 - i) > 0)

@@ -22,8 +22,11 @@ func.func @promised(%n: index, %x: !fir.ref<f32>, %scratch: !fir.ref<f32>, %a: !
   return
 }
 
+// A short nest is one tile.
 // CHECK-LABEL: func @tiled(
-// CHECK-COUNT-2: fir.do_loop {{.*}} step %c32
+// CHECK: %[[SIDE:.*]] = arith.select %{{.*}}, %c192{{.*}}, %c32
+// CHECK: fir.do_loop {{.*}} step %[[SIDE]]
+// CHECK: fir.do_loop {{.*}} step
 // CHECK-COUNT-2: fir.do_loop {{.*}} unordered
 func.func @tiled(%n: index) {
   %one = arith.constant 1 : index

@@ -22,12 +22,22 @@ subroutine unpacked(a, b, m)
   a = unpack(b, m, 0.0)
 end
 
-! CHECK-LABEL: func @_QPleft_to_the_runtime(
-! CHECK-COUNT-2: fir.call @_FortranAPack
-subroutine left_to_the_runtime(a, b, s, m)
-  real :: a(:), b(:)
-  character(*) :: s(:)
+! A string of unknown length is copied only if it is selected.
+! CHECK-LABEL: func @_QPstrings(
+! CHECK: hlfir.eval_in_mem
+! CHECK: fir.if
+! CHECK-NOT: fir.call
+subroutine strings(s, t, m)
+  character(*) :: s(:), t(:)
   logical :: m(:)
-  a = pack(b, m, vector=a)
-  s = pack(s, m)
+  s = pack(t, m, vector=s)
+end
+
+! CHECK-LABEL: func @_QPleft_to_the_runtime(
+! CHECK: fir.call @_FortranAPack
+subroutine left_to_the_runtime(a, b, v, m)
+  real :: a(:), b(:)
+  real, optional :: v(:)
+  logical :: m(:)
+  a = pack(b, m, vector=v)
 end

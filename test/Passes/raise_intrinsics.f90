@@ -37,10 +37,9 @@ end
 
 ! lib/Intrinsics does not define this one.
 ! CHECK-LABEL: func @_QPunknown(
-! CHECK: fir.call @_FortranAAdjustr
-subroutine unknown(s)
-  character(*) :: s
-  s = adjustr(s)
+! CHECK: fir.call @_FortranASpacing
+subroutine unknown(x)
+  x = spacing(x)
 end
 
 ! CHECK-LABEL: func @_QPpolymorphic(

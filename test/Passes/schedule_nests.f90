@@ -5,7 +5,7 @@
 ! CHECK-LABEL: func @_QPreordered(
 ! CHECK: spruce.nest{{.*}} to(%c30, %c20, %c10)
 subroutine reordered(a)
-  real :: a(10, 20, 30)
+  real :: a(11, 21, 30)
   do concurrent(i=1:10, k=1:30, j=1:20)
     a(i, j, k) = 0
   end do

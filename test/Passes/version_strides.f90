@@ -4,7 +4,8 @@
 ! The test is of the stride in bytes against the size of an element, once for the nest.
 ! CHECK-LABEL: func @_QPnest(
 ! CHECK: %[[DIMS:.*]]:3 = fir.box_dims
-! CHECK: %[[SIZE:.*]] = fir.box_elesize
+! CHECK: fir.coordinate_of
+! CHECK: %[[SIZE:.*]] = fir.convert {{.*}} -> index
 ! CHECK: arith.cmpi eq, %[[DIMS]]#2, %[[SIZE]]
 ! CHECK: fir.if
 ! CHECK-COUNT-2: fir.do_loop

@@ -88,6 +88,7 @@ ELEMENTALS: dict[str, Operation] = {
     "merge": lambda chosen, other, mask: chosen if mask else other,
     "len_trim": lambda string: len(string.rstrip()),
     "adjustl": lambda string: string.lstrip().ljust(len(string)),
+    "adjustr": lambda string: string.rstrip().rjust(len(string)),
     "trim": str.rstrip,
     **{name: rounded(function) for name, function in MATH.items()},
 }

@@ -139,7 +139,8 @@ class Expressions:
         if of == LOGICAL:
             return (self.comparison if self.dice.chance(0.65) else self.logic)(shape, depth)
         if of.is_text and self.dice.chance(0.15):
-            return elemental("adjustl", of, self.below(of, shape, depth))
+            return elemental(self.dice.choice(["adjustl", "adjustr"]), of,
+                             self.below(of, shape, depth))
         if of.is_text:
             split = self.dice.randint(0, of.length)
             halves = self.pair(text(split), text(of.length - split), shape, depth)
@@ -153,12 +154,17 @@ class Expressions:
 
     def arithmetic(self, of: Type, shape: Shape, depth: int) -> Expr:
         names = ["+", "+", "+", "+", "-", "-", "-", "*", "*", "negate"]
-        names += ["abs", "max", "min", "/", "**"] if of.is_ordered else ["conjg"]
+        names += ["abs", "max", "min", "/", "**", "modulo"] if of.is_ordered else ["conjg", "/"]
         name = self.dice.choice(names)
         if name in ("negate", "abs", "conjg"):
             return elemental(name, of, self.below(of, shape, depth))
         if name == "**":
             return elemental(name, of, self.below(of, shape, depth), Literal(INTEGER, 2))
+        if name == "modulo":
+            return elemental(name, of, self.below(of, shape, depth), self.number(of, 2, -3, 5))
+        if name == "/" and not of.is_ordered:
+            by = Literal(of, self.dice.choice([2 + 0j, 2j, 1 - 1j, -2 + 2j]))
+            return elemental(name, of, self.below(of, shape, depth), by)
         if name == "/":
             divisor = self.number(of, 2, -2, 4) if self.dice.chance(0.5) else self.leaf(of, ())
             return elemental(name, of, self.below(of, shape, depth), divisor)

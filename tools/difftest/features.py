@@ -29,6 +29,9 @@ FEATURES: dict[str, dict[str, float]] = {
     "forall": {"forall": 40, "plain expression": 2},
     "fusion": {"run": 60, "scratch": 30, "plain expression": 4},
     "arguments": {"call": 50},
+    "rearrangements": {"rearrangement": 80, "allocatable": 2, "pointer": 2},
+    "statistics": {"statistics": 100, "long": 6, "NaN": 3},
+    "rows": {"rows": 100, "pointer": 3, "target dummy": 4},
     "blocks": {"block": 80},
 }
 

@@ -11,14 +11,15 @@ from ..fuzzing.conformance import Invalid
 from ..fuzzing.dice import Dice
 from .expressions import Expressions, elemental
 from .features import FEATURES
-from .intrinsic_calls import PRODUCTIONS
+from .intrinsic_calls import PRODUCTIONS, call, optional_mask
 from .operands import MAX_RANK, axes_of, whole
 from .operators import box, operation
 from .program import Program
+from .rearrangements import rearrangement
 from .reference import Machine
 from .sections import Axis
-from .tree import (Assign, Branch, Call, Case, Constructor, Do, Expr, Forall, Form, Index, Pass,
-                   PassBlock, Ref, Scope, Statement, Triplet, Variable, Where,
+from .tree import (Assign, Branch, Call, Case, Constructor, Do, Expr, Forall, Form, Index, Loop,
+                   Pass, PassBlock, Ref, Scope, Statement, Triplet, Variable, Where,
                    without_unused_variables)
 from .values import INTEGER, LOGICAL, Shape, Type
 
@@ -195,6 +196,35 @@ class Statements:
             left = self.aim_at(self.make.reference(of, shape, loops, assigned=True))
             return [Do(loop, (Assign(left, self.right_side(of, shape)),))]
 
+    def rows(self, of: Type, shape: Shape) -> Block:
+        """A DO loop around whole rows, or their sums, which may come to run inside them."""
+        make, of, shape = self.make, of if of.is_numeric else INTEGER, (*shape, 5)[:1]
+        loop = Loop(self.operands.name("i"), Index(1), Index(self.dice.randint(8, 12), "n"),
+                    Index(1))
+
+        def row() -> Ref:
+            variable = self.operands.new_variable(of, (loop.last.value, *shape))
+            lower = self.operands.machine.views[variable.name].lower[0]
+            return dataclasses.replace(whole(variable), rank=1, subscripts=(
+                Index(lower - 1, "l", loop=loop.name, scale=1), Triplet()))
+
+        left = self.aim_at(row())
+        with make.inside([loop]):
+            source: Expr = self.dice.choice([row, row, lambda: make.leaf(of, shape)])()
+            if self.dice.chance(0.5):
+                source = Call(self.dice.choice(["sum", "maxval"]) if of.is_ordered else "sum",
+                              of, 0, (source,))
+            return [Do(loop, (Assign(left, elemental("-", of, left, source)),))]
+
+    def statistics(self, of: Type, shape: Shape) -> Block:
+        """Reductions of one array, which may share a pass."""
+        of, shape = of if of.is_ordered else INTEGER, shape or (20,)
+        array, body = self.make.leaf(of, shape), Block()
+        for name in self.dice.choices(["sum", "maxval", "minval"], k=self.dice.randint(2, 3)):
+            options = optional_mask(self.make, shape, 0)
+            body.append(Assign(self.left_side(of, ()), call(name, of, (), [array], options)))
+        return body
+
     def call(self, of: Type, shape: Shape) -> Block:
         dice, shape = self.dice, shape or (4,)
         changed = self.aim_at(self.operands.reference(of, axes_of(shape)))
@@ -224,7 +254,9 @@ class Statements:
             ("growth", 0.3, self.growth), ("where", 1, self.where), ("forall", 1, self.forall),
             ("run", 0.4, self.run), ("scratch", 0.3, self.scratch), ("", 0.6, self.do),
             ("call", 0.4, self.call), ("block", 0.2, self.call_on_block),
-            ("operator", 0.3, self.box_assignment)]
+            ("operator", 0.3, self.box_assignment), ("statistics", 0.3, self.statistics),
+            ("rows", 0.3, self.rows),
+            ("rearrangement", 0.6, functools.partial(rearrangement, self.make))]
         return self.dice.pick(kinds)(of, shape)
 
 

@@ -66,7 +66,7 @@ class Nest:
     def range(self, level: Level, outer: list[str]) -> Range:
         """Adds its index to those in scope. The bounds may use the `outer` ones."""
         dice, make, name = self.dice, self.make, self.index_variable(level)
-        low = dice.choice([1, 1, 1, 2, 3, 0, -2])
+        low = 1 if "whole columns" in dice.emphasis else dice.choice([1, 1, 1, 2, 3, 0, -2])
         high = low + level.extent - 1 + dice.randrange(abs(level.step))
         self.storage.spans[name] = (low, high)
         if dice.chance(0.03, "empty"):

@@ -26,6 +26,9 @@ constexpr llvm::StringLiteral statement = "spruce.statement";
 /// On a comparison or division of a loop index: its result changes so seldom
 /// that the loop is best cut where it does.
 constexpr llvm::StringLiteral split = "spruce.split";
+/// On a fir.if: its condition is worth a version of the sweep or the nest
+/// around it, if that is known beforehand.
+constexpr llvm::StringLiteral versions = "spruce.versions";
 /// On a fir.if: its condition holds if the arrays that it reaches under
 /// different names are disjoint.
 constexpr llvm::StringLiteral holdsIfApart = "spruce.holds_if_apart";

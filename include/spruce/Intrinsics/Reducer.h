@@ -53,6 +53,11 @@ public:
   enum class Method { InOrder, InLanes, OfItsOwn };
   virtual Method getMethod() const { return Method::InOrder; }
 
+  /// Whether the result depends on where the columns end. If not, `regroup` may
+  /// give the same elements, in the same order, other extents.
+  virtual bool roundsByColumn() const { return false; }
+  void regroup(mlir::ValueRange extents) { elements.extents = extents; }
+
   /// Reduces all the elements to one value.
   virtual mlir::Value reduce() { return reduceTogether(this)[0]; }
 
@@ -70,6 +75,9 @@ protected:
   virtual mlir::Value finish(mlir::ValueRange state) {
     return givesPosition ? state.back() : state.front();
   }
+  /// Whether the state is one integer, which is final once it leaves its start.
+  virtual bool isSearch() const { return false; }
+
   /// Whether a step is so short that several columns are best taken at once.
   virtual bool hasShortStep() const { return false; }
 
@@ -116,6 +124,9 @@ public:
   Accumulator(const Reduction &reduction, mlir::Value identity, Operator apply)
       : Reducer(reduction), identity(identity), apply(apply) {}
   Method getMethod() const override;
+  bool roundsByColumn() const override {
+    return lanes.reassociated && (type.isF32() || type.isF64());
+  }
 
 private:
   Values start() override { return {identity}; }

@@ -10,8 +10,9 @@ def ScheduleNests : SprucePass<"spruce-schedule-nests"> {
   let summary = "Order the indices of each nest, and mark it for the vectorizer";
   let description = [{
     The dependence graph says which orders are legal, and the cost model which
-    is best. A nest that a sweep's plan has scheduled is left alone. Assignments
-    of scalars become stores.
+    is best. A nest that a sweep's plan has scheduled keeps its order. A loop may
+    move inside the nests that it holds, and a tiny inner loop is unrolled.
+    Assignments of scalars become stores.
   }];
   let options = [
     Option<"plan", "plan", "std::string", "\"cheapest\"",
@@ -28,9 +29,9 @@ def EmitNests : SprucePass<"spruce-emit-nests"> {
 }
 
 def HoistDescriptors : SprucePass<"spruce-hoist-descriptors"> {
-  let summary = "Load the descriptors of array pointers before a DO loop";
+  let summary = "Load descriptors, and what is loaded under a condition, before a loop";
   let description = [{
-    The loop can then get a version for unit strides.
+    The loop can then get a version for unit strides, and vectorize.
   }];
 }
 

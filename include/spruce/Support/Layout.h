@@ -23,6 +23,12 @@ struct Layout {
 mlir::Value emitDisjoint(CodeBuilder &builder, const Layout &a,
                          const Layout &b);
 
+/// Extents with which a nest that only takes elements of `variables` covers the
+/// same elements, but with the leading dimensions that are contiguous in all of
+/// them run as one: the first index then goes past its own extent.
+Values collapseExtents(CodeBuilder &builder, mlir::ValueRange extents,
+                       mlir::ValueRange variables);
+
 } // namespace spruce
 
 #endif // SPRUCE_SUPPORT_LAYOUT_H

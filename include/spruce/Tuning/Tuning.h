@@ -90,10 +90,13 @@ constexpr size_t maxConstructorPieces = 8;
 constexpr int64_t longestUnrolled = 16;
 /// Spruce itself unrolls an inner loop of up to this many trips and operations,
 /// so that the loop around it counts as innermost.
-constexpr int64_t maxOwnUnrolledTrips = 4;
+constexpr int64_t maxOwnUnrolledTrips = 8;
 constexpr size_t maxOwnUnrolledSize = 200;
 /// A shorter loop is unrolled or is one vector, and is not worth splitting.
 constexpr int64_t shortestSplit = 32;
+/// An innermost loop of up to this many tiles stays in the cache, and is not
+/// cut.
+constexpr int64_t mostUncutTiles = 6;
 /// A DO nest is reordered only if its innermost loop gets this much cheaper.
 constexpr double leastInterchangeGain = 1.25;
 /// A loop of fewer trips gains nothing from running innermost.

@@ -89,8 +89,12 @@ void spruce::emitGuarded(CodeBuilder &builder, const Guard &guard,
       return test.kind == RuntimeTest::Kind::Disjoint;
     });
   };
-  if (matchPattern(condition, m_One()) && !matchPattern(holds, m_Constant()) &&
-      llvm::all_of(guard, allowsDisjoint))
-    builder.getInsertionPoint()->getPrevNode()->setAttr(marks::holdsIfApart,
-                                                        builder.getUnitAttr());
+  if (matchPattern(holds, m_Constant()))
+    return;
+  Operation *branch = builder.getInsertionPoint()->getPrevNode();
+  if (guard.empty())
+    branch->setAttr(marks::versions, builder.getUnitAttr());
+  else if (matchPattern(condition, m_One()) &&
+           llvm::all_of(guard, allowsDisjoint))
+    branch->setAttr(marks::holdsIfApart, builder.getUnitAttr());
 }

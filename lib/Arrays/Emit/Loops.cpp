@@ -6,7 +6,6 @@
 
 #include "Loops.h"
 #include "mlir/IR/Matchers.h"
-#include "spruce/Support/Layout.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -53,47 +52,4 @@ void spruce::emitNest(CodeBuilder &builder, ValueRange extents,
     body(indices);
     return Values();
   });
-}
-
-/// Whether `variable` plainly leaves out the start of dimension `d`.
-static bool skipsStart(Value variable, unsigned d) {
-  auto section = variable.getDefiningOp<hlfir::DesignateOp>();
-  if (!section || section.getComponent() ||
-      Entity(section.getMemref()).mayHaveNonDefaultLowerBounds() ||
-      section.getIsTriplet().size() <= d ||
-      llvm::is_contained(section.getIsTriplet().take_front(d + 1), false))
-    return false;
-  return fir::getIntIfConstant(section.getIndices()[3 * d]).value_or(1) != 1;
-}
-
-Values spruce::collapseExtents(CodeBuilder &builder, ValueRange extents,
-                               ValueRange variables) {
-  Values collapsed = extents;
-  Value joins = builder.boolean(true);
-  for (unsigned d = 0; d + 1 < extents.size(); ++d) {
-    if (llvm::any_of(variables, [&](Value each) {
-          return skipsStart(each, d) || isRow(each);
-        }))
-      break;
-    for (Value variable : variables) {
-      Value hasNoGap;
-      if (isContiguous(variable)) {
-        hasNoGap = builder.equal(builder.extentsOf(variable)[d], extents[d]);
-      } else {
-        Values strides = Layout(builder, variable).strides;
-        hasNoGap = builder.equal(builder.multiply(strides[d], extents[d]),
-                                 strides[d + 1]);
-      }
-      joins = builder.both(joins, hasNoGap);
-    }
-    // A loop of constant length is worth more than a chance of a longer one.
-    if (matchPattern(collapsed[0], m_Constant()) &&
-        !matchPattern(joins, m_One()))
-      break;
-    Value outer = extents[d + 1];
-    collapsed[0] = builder.select(joins, builder.multiply(collapsed[0], outer),
-                                  collapsed[0]);
-    collapsed[d + 1] = builder.select(joins, builder.index(1), outer);
-  }
-  return collapsed;
 }

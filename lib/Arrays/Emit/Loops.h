@@ -23,12 +23,6 @@ void emitNest(CodeBuilder &builder, mlir::ValueRange extents,
 /// Array element order.
 Schedule getNaturalSchedule(unsigned rank, bool isParallel);
 
-/// Extents with which a nest that only takes elements of `variables` covers the
-/// same elements, but with the leading dimensions that are contiguous in all of
-/// them run as one: the first index then goes past its own extent.
-Values collapseExtents(CodeBuilder &builder, mlir::ValueRange extents,
-                       mlir::ValueRange variables);
-
 } // namespace spruce
 
 #endif // SPRUCE_LIB_ARRAYS_EMIT_LOOPS_H

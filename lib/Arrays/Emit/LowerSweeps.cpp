@@ -9,6 +9,7 @@
 #include "flang/Optimizer/OpenMP/Passes.h"
 #include "spruce/Arrays/Passes.h"
 #include "spruce/Support/CodeBuilder.h"
+#include "spruce/Support/Recipes.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -48,6 +49,35 @@ static void report(const GroupPlan &group) {
   }
 }
 
+static void keepOnlyBranch(fir::IfOp branch, bool isTaken) {
+  CodeBuilder builder(branch);
+  branch.replaceAllUsesWith(
+      inlineRegion(builder, branch->getRegion(!isTaken), {}));
+  branch.erase();
+}
+
+/// Gives `sweep` a version for each way of its first branch that asks for that.
+static void makeVersions(SweepOp sweep) {
+  auto branches = collect<fir::IfOp>(sweep);
+  auto *found = llvm::find_if(branches, [&](fir::IfOp branch) {
+    return branch->hasAttr(marks::versions) &&
+           !isDefinedIn(branch.getCondition(), sweep);
+  });
+  if (found == branches.end() || getSharing(sweep) != Sharing::None)
+    return;
+  CodeBuilder builder(sweep);
+  auto emitVersion = [&](bool isTaken) {
+    for (auto branch : collect<fir::IfOp>(builder.clone(*sweep)))
+      if (branch->hasAttr(marks::versions) &&
+          branch.getCondition() == found->getCondition())
+        keepOnlyBranch(branch, isTaken);
+  };
+  builder.when(
+      found->getCondition(), [&] { emitVersion(true); },
+      [&] { emitVersion(false); });
+  sweep.erase();
+}
+
 namespace {
 struct LowerSweeps : spruce::impl::LowerSweepsBase<LowerSweeps> {
   using Base::Base;
@@ -57,6 +87,7 @@ struct LowerSweeps : spruce::impl::LowerSweepsBase<LowerSweeps> {
     if (!choice)
       return signalPassFailure();
 
+    llvm::for_each(collect<SweepOp>(getOperation()), makeVersions);
     DenseSet<Operation *> done;
     for (SweepOp sweep : collect<SweepOp>(getOperation())) {
       if (done.contains(sweep))

@@ -291,9 +291,10 @@ void StatementEmitter::emitExchanges() {
 }
 
 Entity StatementEmitter::makeBuffer(ValueRange bufferExtents, StringRef kind) {
-  StringRef condition = plan.guard.empty() && plan.conditions.empty()
-                            ? ""
-                            : ", unless a run-time test rules that out";
+  StringRef condition =
+      plan.guard.empty() && plan.conditions.empty() && plan.exchanges.empty()
+          ? ""
+          : ", unless a run-time test rules that out";
   return builder.makeTemporary(
       Entity(statement.store.address).getFortranElementType(), bufferExtents,
       sweep.getLength(), kind + plan.reason + condition);
@@ -391,7 +392,7 @@ void StatementEmitter::emitStorage() {
   case Storage::Mirrored:
   case Storage::Together:
     return builder.whenUsually(
-        emitGuard(builder, plan.conditions), [&] { emitExchanges(); },
+        emitGuard(builder, plan.exchanges), [&] { emitExchanges(); },
         [&] { emitTemporary(); });
   case Storage::Window:
     return emitWindow();
@@ -418,12 +419,17 @@ void StatementEmitter::emitAlone() {
 
   auto ifApart = [&] { emitInPlace(plan.schedule); };
   auto otherwise = [&] { emitStorage(); };
-  if (plan.guard.empty())
-    emitStorage();
-  else if (plan.storage == Storage::EitherDirection)
-    builder.when(emitGuard(builder, plan.guard), ifApart, otherwise);
-  else
-    emitGuarded(builder, plan.guard, builder.boolean(true), ifApart, otherwise);
+  auto asPlanned = [&] {
+    if (plan.guard.empty())
+      emitStorage();
+    else if (!plan.usesBuffer())
+      builder.when(emitGuard(builder, plan.guard), ifApart, otherwise);
+    else
+      emitGuarded(builder, plan.guard, builder.boolean(true), ifApart,
+                  otherwise);
+  };
+  emitGuarded(builder, {}, emitGuard(builder, plan.conditions), asPlanned,
+              [&] { emitTemporary(); });
   copies.append(slices);
   for (Entity copy : copies)
     builder.release(copy);

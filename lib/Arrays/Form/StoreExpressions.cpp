@@ -81,6 +81,19 @@ static void store(hlfir::EvaluateInMemoryOp result, const ModuleFacts &facts) {
         });
 }
 
+/// Flang's bufferization would pass over the expressions in an inlined body.
+static void spliceBody(hlfir::EvaluateInMemoryOp result) {
+  CodeBuilder builder(result);
+  auto [variable, isOnHeap] = hlfir::computeEvaluateOpInNewTemp(
+      builder.loc, builder, result, result.getShape(), result.getTypeparams());
+  result.replaceAllUsesWith(
+      builder
+          .make<hlfir::AsExprOp>(result.getType(), variable,
+                                 builder.boolean(isOnHeap))
+          .getResult());
+  result.erase();
+}
+
 namespace {
 struct StoreExpressions : spruce::impl::StoreExpressionsBase<StoreExpressions> {
   void runOnOperation() override {
@@ -94,6 +107,11 @@ struct StoreExpressions : spruce::impl::StoreExpressionsBase<StoreExpressions> {
       if (result.getShape() &&
           facts.isPlainAssignment(result.getType(), result.getType()))
         store(result, facts);
+      else if (holds(result, [](Operation *op) {
+                 return llvm::any_of(op->getResultTypes(),
+                                     llvm::IsaPred<hlfir::ExprType>);
+               }))
+        spliceBody(result);
   }
 };
 } // namespace

@@ -50,6 +50,14 @@ static std::optional<Lines> getCommonLines(Access access, const Access &store) {
   return getLines(access);
 }
 
+void spruce::requireZero(const LinearForm &form, Guard &guard) {
+  for (int64_t sign : {1, -1}) {
+    Guard::value_type clause = {{RuntimeTest::Kind::Positive, form * sign + 1}};
+    if (!llvm::is_contained(guard, clause))
+      guard.push_back(clause);
+  }
+}
+
 bool spruce::findMirror(const Statement &statement,
                         llvm::ArrayRef<const StatementAccess *> uses,
                         StatementPlan &plan) {
@@ -107,10 +115,9 @@ bool spruce::findMirror(const Statement &statement,
       continue;
     if (zero.getIfConstant() || !isKnownBeforehand(zero))
       return false;
-    for (int64_t sign : {1, -1})
-      tests.push_back({{RuntimeTest::Kind::Positive, zero * sign + 1}});
+    requireZero(zero, tests);
   }
-  plan.conditions.append(tests);
+  plan.exchanges = std::move(tests);
   plan.isTransposed = reversed.empty();
   plan.dimensions = (plan.isTransposed ? exchanged : reversed).takeVector();
   llvm::sort(plan.dimensions);

@@ -11,9 +11,12 @@
 
 namespace spruce {
 
+/// Adds to `guard` that `form`, which is known beforehand, is zero.
+void requireZero(const LinearForm &form, Guard &guard);
+
 /// Whether each of `uses` reads the element that is assigned at the mirror
 /// image of its own indices, by one reversal or one transposition. If so, this
-/// fills in `plan`'s dimensions, and adds to its conditions.
+/// fills in `plan`'s dimensions, and the tests that this hangs on.
 bool findMirror(const Statement &statement,
                 llvm::ArrayRef<const StatementAccess *> uses,
                 StatementPlan &plan);

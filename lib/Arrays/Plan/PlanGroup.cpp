@@ -44,7 +44,8 @@ private:
 static bool isFusible(const GroupPlan::Member &member) {
   SweepOp sweep = member.statement.sweep;
   const StatementPlan &plan = member.plan;
-  if (!plan.preloads.empty() || !plan.saved.empty() || sweep.getOrdered() ||
+  if (!plan.preloads.empty() || !plan.saved.empty() ||
+      !plan.conditions.empty() || sweep.getOrdered() ||
       (plan.storage != Storage::InPlace && plan.guard.empty()))
     return false;
   // Fusing a masked statement saves its stored mask, whatever else it does.

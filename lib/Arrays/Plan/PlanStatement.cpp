@@ -29,6 +29,7 @@ private:
   bool tryEitherDirection();
   void addGuard();
   bool tryWindow();
+  bool assumeUsualBounds();
   bool saveOperands();
   bool tryExchange();
 
@@ -105,6 +106,8 @@ bool StatementPlanner::tryEitherDirection() {
   auto isShift = [](const Distance &distance) { return !distance.isZero(); };
   const auto &distances = graph.getEdges().front().distances;
   unsigned dimension = llvm::find_if(distances, isShift) - distances.begin();
+  if (dimension == distances.size())
+    return false;
   const std::optional<LinearForm> &shift = distances[dimension].symbolic;
   if (!shift || sweep.getOrdered() ||
       !llvm::all_of(graph.getEdges(), [&](const Dependence &dependence) {
@@ -156,6 +159,29 @@ bool StatementPlanner::tryWindow() {
   plan.storage = Storage::Window;
   plan.slice = slice;
   return true;
+}
+
+/// Between `a(:n-1)` and `a(2:)` the distance hangs on a lower bound. This
+/// takes such bounds to be one, as a condition. Returns whether there are any.
+bool StatementPlanner::assumeUsualBounds() {
+  DependenceGraph narrowed;
+  for (Dependence edge : graph.getEdges()) {
+    for (Distance &distance : edge.distances) {
+      if (!distance.symbolic || distance.symbolic->getIfConstant() ||
+          !llvm::all_of(distance.symbolic->getTerms(), [](auto term) {
+            return term.first->kind == Symbol::Kind::LowerBound;
+          }))
+        continue;
+      int64_t usual = distance.symbolic->getConstantTerm();
+      for (auto [bound, factor] : distance.symbolic->getTerms())
+        usual += factor;
+      requireZero(*distance.symbolic - usual, plan.conditions);
+      distance = {usual, usual, std::nullopt};
+    }
+    narrowed.add(std::move(edge));
+  }
+  graph = std::move(narrowed);
+  return !plan.conditions.empty();
 }
 
 /// Whether `value` is computed unconditionally, by operations that can be
@@ -239,10 +265,13 @@ bool StatementPlanner::tryExchange() {
   } else if (findMirror(statement, uses, plan)) {
     plan.storage = Storage::Mirrored;
     plan.rows = options.costs.getCrossingLength();
+    // What only may be a mirror image may as well be another part of the array.
+    if (!plan.exchanges.empty())
+      addGuard();
   } else {
     return false;
   }
-  plan.conditions.append(apart);
+  plan.exchanges.append(apart);
   return true;
 }
 
@@ -256,8 +285,10 @@ StatementPlan StatementPlanner::run() {
 
   auto withTemporary = [&] {
     plan.storage = Storage::Temporary;
-    if (plan.guard.empty())
+    if (plan.guard.empty()) {
       plan.saved.clear();
+      plan.conditions.clear();
+    }
     return plan;
   };
   if (choice == PlanChoice::Temporary || (options.isShared && !graph.empty()))
@@ -275,7 +306,8 @@ StatementPlan StatementPlanner::run() {
     return plan;
   if (statement.getSize().value_or(INT64_MAX) <= tuning::registerBufferSize)
     return withTemporary();
-  if ((saveOperands() && (tryInPlace() || tryEitherDirection())) ||
+  if ((assumeUsualBounds() && tryInPlace()) ||
+      (saveOperands() && (tryInPlace() || tryEitherDirection())) ||
       tryExchange())
     return plan;
   addGuard();
@@ -328,7 +360,7 @@ std::string StatementPlan::describe() const {
     text += "assigned through a temporary";
     break;
   }
-  if (!conditions.empty())
+  if (!conditions.empty() || !exchanges.empty())
     text += ", if a run-time test allows";
   if (!saved.empty())
     text += ", after copying a slice that it overwrites";

@@ -83,6 +83,15 @@ static void tryAssign(hlfir::AssignOp assign, hlfir::ConcatOp concat,
   SmallVector<Operation *> concats;
   flatten(concat, pieces, concats);
 
+  // In an array statement, the pieces are freed before the assignment.
+  for (Operation *op = concat->getNextNode(); op != assign;) {
+    Operation *destroy = std::exchange(op, op->getNextNode());
+    if (isa<hlfir::DestroyOp>(destroy) &&
+        fir::isa_char(
+            hlfir::getFortranElementType(destroy->getOperand(0).getType())))
+      destroy->moveAfter(assign);
+  }
+
   // The first piece may overlap, as in `s = trim(s) // x`: it is moved first.
   MemoryAnalysis analysis(facts);
   Access store = analysis.getAccess(lhs);

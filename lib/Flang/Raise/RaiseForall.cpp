@@ -251,22 +251,21 @@ static void markForSplitting(arith::CmpIOp test) {
       predicate > Predicate::sge)
     return;
   CodeBuilder builder(test);
-  Value left = widen(builder, test.getLhs());
-  Value difference = builder.subtract(left, widen(builder, test.getRhs()));
-  auto atMost = [&](int64_t bound) {
-    return builder.atMostSplitting(difference, builder.index(bound));
+  Value left = widen(builder, test.getLhs()),
+        right = widen(builder, test.getRhs());
+  auto precedes = [&](Value a, Value b, bool isStrict) {
+    return builder.atMostSplitting(builder.subtract(a, b),
+                                   builder.index(isStrict ? -1 : 0));
   };
-  Value result;
-  if (predicate == Predicate::eq || predicate == Predicate::ne) {
-    result = atMost(0);
-    result = builder.both(result, builder.negate(atMost(-1)));
-  } else {
-    result = atMost(
-        predicate == Predicate::slt || predicate == Predicate::sge ? -1 : 0);
-  }
-  if (llvm::is_contained({Predicate::ne, Predicate::sgt, Predicate::sge},
-                         predicate))
-    result = builder.negate(result);
+  bool isStrict = llvm::is_contained(
+      {Predicate::ne, Predicate::slt, Predicate::sgt}, predicate);
+  if (predicate == Predicate::sgt || predicate == Predicate::sge)
+    std::swap(left, right);
+  Value result = precedes(left, right, isStrict);
+  if (predicate == Predicate::eq)
+    result = builder.both(result, precedes(right, left, isStrict));
+  else if (predicate == Predicate::ne)
+    result = builder.either(result, precedes(right, left, isStrict));
   test.replaceAllUsesWith(result);
   test.erase();
 }

@@ -103,19 +103,20 @@ static void raiseRounding(Operation *op, StringRef function, Value real) {
   op->erase();
 }
 
-/// Lowering calls the C library for ABS of a complex number, and for HYPOT.
-static void raiseMagnitude(fir::CallOp call, StringRef name) {
+/// Lowering calls the C library for HYPOT, and ABS and EXP of a complex number.
+static void raiseLibraryCall(fir::CallOp call, StringRef name,
+                             const ModuleFacts &facts) {
+  name.consume_back("f");
   // The library raises no flag that the result does not deserve.
-  if (isInStrictProcedure(call))
+  if (!llvm::is_contained({"cabs", "cexp", "hypot"}, name) ||
+      !facts.callsRuntime(call) || isInStrictProcedure(call))
     return;
   CodeBuilder builder(call);
-  ValueRange parts = call.getArgs();
-  Type type = call.getType(0);
+  Arguments arguments = {{name == "cabs" ? "a" : "x", call.getArgs()[0]}};
+  if (!name.consume_front("c"))
+    arguments.emplace_back("y", call.getArgs()[1]);
   call.replaceAllUsesWith(
-      name.starts_with("cabs")
-          ? makeIntrinsic(builder, "abs", type, {{"a", parts[0]}})
-          : makeIntrinsic(builder, "hypot", type,
-                          {{"x", parts[0]}, {"y", parts[1]}}));
+      makeIntrinsic(builder, name, call.getType(0), arguments));
   call.erase();
 }
 
@@ -143,10 +144,8 @@ struct RaiseIdioms : spruce::impl::RaiseIdiomsBase<RaiseIdioms> {
         if (name.starts_with("llvm.lround.") ||
             name.starts_with("llvm.llround."))
           raiseRounding(op, "nint", op->getOperand(0));
-        else if (llvm::is_contained({"cabs", "cabsf", "hypot", "hypotf"},
-                                    name) &&
-                 getAnalysis<ModuleFacts>().callsRuntime(call))
-          raiseMagnitude(call, name);
+        else
+          raiseLibraryCall(call, name, getAnalysis<ModuleFacts>());
       } else if (Operation *rounding = op->getOperand(0).getDefiningOp();
                  isa_and_nonnull<math::FloorOp, math::CeilOp>(rounding)) {
         raiseRounding(op, isa<math::CeilOp>(rounding) ? "ceiling" : "floor",

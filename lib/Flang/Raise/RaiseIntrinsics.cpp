@@ -11,6 +11,7 @@
 
 #define GEN_PASS_DEF_RAISEINTRINSICS
 #include "Operands.h"
+#include "spruce/Analysis/OwnedParts.h"
 #include "spruce/Flang/Conventions/RuntimeCall.h"
 #include "spruce/Flang/Passes.h"
 #include "spruce/Flang/Raise/Raisable.h"
@@ -53,22 +54,28 @@ static CallResult findResult(flang::RuntimeCall routine) {
     return {};
   auto descriptor =
       getOnlyUser<fir::LoadOp, fir::StoreOp, fir::ConvertOp>(slot);
-  auto data =
-      descriptor
-          ? getOnlyUser<fir::BoxAddrOp, fir::BoxDimsOp, fir::BoxEleSizeOp>(
-                descriptor)
-          : nullptr;
+  if (!descriptor)
+    return {};
+  auto through = [&](hlfir::DeclareOp declare) -> CallResult {
+    auto value = declare ? getOnlyUser<hlfir::AsExprOp, fir::BoxDimsOp>(declare)
+                         : nullptr;
+    return {value ? value.getResult() : Value(), descriptor};
+  };
+  // An array of records is declared by its descriptor.
+  if (auto declare = getOnlyUser<hlfir::DeclareOp, fir::BoxDimsOp>(descriptor);
+      declare && !ownsStorage(fir::getFortranElementType(slot.getInType())))
+    return through(declare);
+  auto data = getOnlyUser<fir::BoxAddrOp, fir::BoxDimsOp, fir::BoxEleSizeOp>(
+      descriptor);
   if (!data)
     return {};
   if (auto scalar = getOnlyUser<fir::LoadOp, fir::FreeMemOp>(data))
     return {scalar, descriptor};
-  auto declare = getOnlyUser<hlfir::DeclareOp>(data);
-  return {declare ? getOnlyUser<hlfir::AsExprOp>(declare) : Value(),
-          descriptor};
+  return through(getOnlyUser<hlfir::DeclareOp>(data));
 }
 
 /// Has `value` answer whatever is asked of a result's descriptor.
-static void redirectInquiries(CodeBuilder &builder, fir::LoadOp descriptor,
+static void redirectInquiries(CodeBuilder &builder, Operation *descriptor,
                               Value value) {
   for (Operation *user : llvm::to_vector(descriptor->getUsers())) {
     if (auto dims = dyn_cast<fir::BoxDimsOp>(user)) {
@@ -112,6 +119,8 @@ static IntrinsicOp raiseCall(flang::RuntimeCall routine) {
   result.value.replaceAllUsesWith(op);
   if (result.descriptor) {
     redirectInquiries(builder, result.descriptor, op);
+    if (auto stored = result.value.getDefiningOp<hlfir::AsExprOp>())
+      redirectInquiries(builder, stored.getVar().getDefiningOp(), op);
     eraseWithPreparation(result.value.getDefiningOp());
   }
   eraseWithPreparation(routine.call);

@@ -45,10 +45,12 @@ static bool canExpand(hlfir::WhereOp where, const ModuleFacts &facts) {
         auto assign = dyn_cast<hlfir::RegionAssignOp>(*node);
         SmallVector<Region *> leaves;
         node.getLeafRegions(leaves);
-        bool isSimple = (!assign || isPlain(assign, facts)) &&
-                        llvm::all_of(leaves, [&](Region *leaf) {
-                          return canMask(*leaf, facts);
-                        });
+        bool isSimple =
+            (!assign || isPlain(assign, facts)) &&
+            llvm::all_of(leaves, [&](Region *leaf) {
+              // The outermost mask is computed for every element.
+              return leaf == &where.getMaskRegion() || canMask(*leaf, facts);
+            });
         return isSimple ? WalkResult::advance() : WalkResult::interrupt();
       });
   return !walk.wasInterrupted();

@@ -234,7 +234,8 @@ Value MatmulExpander::run() {
     tell("a short sum for each element");
     return makeDotProducts(extents, /*inLanes=*/false);
   }
-  if (extents.size() == 1 && left.isTransposed && !right.isTransposed) {
+  if ((extents.size() == 1 || getRoutineSuffix().empty()) &&
+      left.isTransposed && !right.isTransposed) {
     tell("a dot product for each element");
     return makeDotProducts(extents, /*inLanes=*/true);
   }

@@ -125,13 +125,27 @@ static Value expandReshape(CodeBuilder &builder, IntrinsicOp op,
   while (kept + 1 < std::min(sourceExtents.size(), wanted.size()) &&
          getForm(sourceExtents[kept]) == getForm(wanted[kept]))
     ++kept;
+  // At one rank, the other extents often turn out to be kept as well.
+  Value keepsAll = builder.boolean(sourceExtents.size() == wanted.size() &&
+                                   kept + 1 < wanted.size());
+  for (size_t d = kept; d + 1 < std::min(sourceExtents.size(), wanted.size());
+       ++d)
+    keepsAll =
+        builder.both(keepsAll, builder.equal(sourceExtents[d], wanted[d]));
   return makeView(builder, op, extents, [&](ValueRange at) -> Value {
-    Values from = permute(at);
-    Value offset = builder.linearize(ArrayRef(from).drop_front(kept),
-                                     ArrayRef(wanted).drop_front(kept));
-    from.truncate(kept);
-    from.append(
-        builder.delinearize(offset, ArrayRef(sourceExtents).drop_front(kept)));
+    Values same = permute(at);
+    Values from = builder.choose(
+        keepsAll, at.getTypes(), [&] { return same; },
+        [&] {
+          Value offset = builder.linearize(ArrayRef(same).drop_front(kept),
+                                           ArrayRef(wanted).drop_front(kept));
+          Values regrouped(ArrayRef(same).take_front(kept));
+          regrouped.append(builder.delinearize(
+              offset, ArrayRef(sourceExtents).drop_front(kept)));
+          return regrouped;
+        });
+    if (auto branch = from.back().getDefiningOp<fir::IfOp>())
+      branch->setAttr(marks::versions, builder.getUnitAttr());
     return builder.viewOf(source, from);
   });
 }

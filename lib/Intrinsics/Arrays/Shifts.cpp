@@ -42,6 +42,14 @@ static SmallVector<Direction> getDirections(CodeBuilder &builder,
   return directions;
 }
 
+/// Whether `index` is from one to `extent`. The loop is cut where that changes.
+static Value isWithin(CodeBuilder &builder, Value index, Value extent) {
+  // Folding a negation into a comparison would drop its mark.
+  Value isPast = builder.atMostSplitting(
+      builder.subtract(builder.index(1), index), builder.index(0));
+  return builder.both(isPast, builder.atMostSplitting(index, extent));
+}
+
 /// The variable to which the elementwise expression around `value` is assigned.
 static Value findLeftSide(Value value) {
   for (Operation *user : value.getUsers()) {
@@ -131,9 +139,7 @@ static Value expandWithSavedEnd(CodeBuilder &builder, IntrinsicOp op,
     inEnd[d] = builder.add(
         at[d], builder.select(isRightward, builder.subtract(amount, extents[d]),
                               zero));
-    Value isInside = builder.negate(builder.atMostSplitting(from[d], zero));
-    isInside =
-        builder.both(isInside, builder.atMostSplitting(from[d], extents[d]));
+    Value isInside = isWithin(builder, from[d], extents[d]);
     return builder.chooseElement(
         isInside, element, length, [&] { return builder.viewOf(array, from); },
         [&] { return builder.viewOf(end, inEnd); });
@@ -214,25 +220,30 @@ static Value expandEndOff(CodeBuilder &builder, IntrinsicOp op,
   };
   Value fill =
       hasShape(boundary) || !fir::isa_trivial(element) ? nullptr : getFill({});
-  Value amounts = shift.isScalar() ? builder.toIndex(shift) : shift;
   Values extents = builder.extentsOf(array);
-
+  auto getAmount = [&](Direction along, ValueRange across) {
+    Value amount =
+        builder.toIndex(builder.viewOf(shift, across, /*repeats=*/true));
+    amount = builder.select(along.applies, amount, builder.index(0));
+    // A shift of any size is valid, and must not overflow.
+    if (llvm::isInt<32>(fir::getIntIfConstant(amount).value_or(INT64_MAX)))
+      return amount;
+    Value extent = extents[along.dimension];
+    amount = builder.min(amount, extent);
+    return builder.max(amount, builder.subtract(builder.index(0), extent));
+  };
+  Values amounts;
+  if (shift.isScalar())
+    for (Direction along : directions)
+      amounts.push_back(getAmount(along, {}));
   return makeView(builder, op, extents, [&](ValueRange at) {
     Values from = at, across = withoutIndex(at, directions.front().dimension);
     Value isInside = builder.boolean(true);
-    for (auto [d, applies] : directions) {
-      Value amount =
-          builder.toIndex(builder.viewOf(amounts, across, /*repeats=*/true));
-      amount = builder.select(applies, amount, builder.index(0));
-      // A shift of any size is valid, and must not overflow.
-      amount = builder.min(amount, extents[d]);
-      amount =
-          builder.max(amount, builder.subtract(builder.index(0), extents[d]));
+    for (auto [i, along] : llvm::enumerate(directions)) {
+      unsigned d = along.dimension;
+      Value amount = shift.isScalar() ? amounts[i] : getAmount(along, across);
       from[d] = builder.add(at[d], amount);
-      Value isBefore = builder.atMostSplitting(from[d], builder.index(0));
-      isInside = builder.both(isInside, builder.negate(isBefore));
-      isInside =
-          builder.both(isInside, builder.atMostSplitting(from[d], extents[d]));
+      isInside = builder.both(isInside, isWithin(builder, from[d], extents[d]));
     }
     return builder.chooseElement(
         isInside, element, length, [&] { return builder.viewOf(array, from); },

@@ -16,11 +16,12 @@ public:
   explicit Finder(const Reduction &reduction)
       : Reducer(reduction, /*givesPosition=*/true) {}
   Method getMethod() const override { return Method::OfItsOwn; }
-  Value reduce() override {
-    return matchPattern(parameters[0], m_Zero()) ? search(1) : reduceInOrder();
-  }
+  Value reduce() override { return isSearch() ? search(1) : reduceInOrder(); }
 
 private:
+  bool isSearch() const override {
+    return matchPattern(parameters[0], m_Zero());
+  }
   Values start() override { return {builder.index(0)}; }
   Values step(ValueRange state, Value element, Value position) override {
     Value isOpen = builder.either(parameters[0],

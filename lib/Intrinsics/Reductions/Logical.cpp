@@ -46,6 +46,7 @@ public:
   Value reduce() override { return search(tuning::searchStride); }
 
 private:
+  bool isSearch() const override { return true; }
   Values start() override { return {builder.integer(builder.getI32Type(), 0)}; }
   Values step(ValueRange state, Value element, Value) override {
     Value settles = builder.toBoolean(element);

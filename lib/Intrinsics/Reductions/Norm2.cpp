@@ -18,6 +18,7 @@ class Norm2 : public Reducer {
 public:
   using Reducer::Reducer;
   Method getMethod() const override { return Method::OfItsOwn; }
+  bool roundsByColumn() const override { return true; }
   Value reduce() override;
 
 private:

@@ -56,9 +56,12 @@ struct StatementPlan {
   /// `distance` is negative.
   unsigned dimension = 0;
   LinearForm distance;
-  /// For Mirrored and Together: where `conditions` fail, a temporary is used.
-  /// `dimensions` are those that are reversed, or exchanged, or short.
+  /// What all the rest takes for granted. Where it fails, a temporary is used.
   Guard conditions;
+
+  /// For Mirrored and Together: a temporary is used unless `exchanges` holds.
+  /// `dimensions` are those that are reversed, or exchanged, or short.
+  Guard exchanges;
   llvm::SmallVector<unsigned, 2> dimensions;
   bool isTransposed = false;
   /// For a transposition: how many rows are taken at a time.
