@@ -122,6 +122,12 @@ contains
     z(1)%w = -x(1)%w
   end function
 
+  function copies(x) result(z)
+    type(field), intent(in) :: x
+    type(field) :: z(size(x%v))
+    call make(z(1), 2)
+  end function
+
   type(guarded) function add_guarded(x, y) result(r)
     type(guarded), intent(in) :: x, y
     r%v = x%v + y%v(size(y%v):1:-1)
@@ -162,6 +168,7 @@ contains
 
   subroutine fields()
     type(field) :: a, b
+    type(field), allocatable :: list(:)
     type(guarded) :: g
     allocate (a%v(0:2), source=[1, 2, 3])
     b = field(v=[10, 20, 30])
@@ -182,6 +189,8 @@ contains
     call same('copy', [lbound(a%v), a%v, a%tag], [2, 56, 24, -8, 3, 3])
     a = made(3) + a
     call same('INTENT(OUT)', a%v, [59, 27, -5])
+    list = copies((a))
+    call same('arrays of fields', [size(list), list(1)%v], [3, 2, 2])
     a = field()
     call holds('no component', .not. allocated(a%v))
     g%v = [1, 2, 4]

@@ -40,6 +40,11 @@ bool CallSite::canStandHere() const {
   if (fir::CallOp(call).getAccessGroupsAttr())
     return false;
   for (Operation *op = call->getParentOp(); op; op = op->getParentOp()) {
+    // Flang would store such a result, and leave the expressions in it as they
+    // are.
+    if (auto result = dyn_cast<hlfir::EvaluateInMemoryOp>(op);
+        result && !facts->isPlainAssignment(result.getType(), result.getType()))
+      return false;
     if (!isConstruct(op))
       continue;
     // These would share the body's statements among threads.
