@@ -127,7 +127,7 @@ IterationSpace::getSharedAccesses(SmallVectorImpl<Access> *privates) {
     Operation *holder = access.op->getParentOp();
     // The scalars in a statement's guard are of no use after it.
     while (holder != loop &&
-           (isUniform(holder) || holder->hasAttr(marks::holdsIfApart)))
+           (isUniform(holder) || holder->hasAttr(marks::versions)))
       holder = holder->getParentOp();
     if (holder == loop)
       definitions[scalar].push_back(access.op);
@@ -212,4 +212,23 @@ IterationSpace::getGraph(ArrayRef<Access> accesses, Pairs *apart) {
           !leaveToTest(write, other))
         graph.addInSourceOrder(getDependence(write, other));
   return graph;
+}
+
+std::optional<Guard>
+IterationSpace::findGuard(ArrayRef<Access> accesses) const {
+  DependenceGraph graph;
+  for (const Access &write : accesses)
+    for (const Access &other : accesses) {
+      if (!write.isWrite || (other.isWrite && &other < &write))
+        continue;
+      Dependence dependence =
+          spruce::getDependence(write, other, extents, /*isOneToOne=*/false);
+      // LLVM itself tests accesses that keep their distance, or stand still.
+      if (graph.add(dependence) && (unknownSteps || !other.getVariation() ||
+                                    dependence.distances.back().symbolic))
+        return std::nullopt;
+    }
+  Guard guard;
+  graph.moveToGuard(guard);
+  return graph.empty() ? std::optional(guard) : std::nullopt;
 }

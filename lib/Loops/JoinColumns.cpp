@@ -65,7 +65,7 @@ bool spruce::tryJoiningColumns(NestOp nest, const ModuleFacts &facts) {
       holds<CallOpInterface>(nest))
     return false;
   MemoryAnalysis analysis(facts);
-  LoopVariation variation(nest, analysis);
+  LoopVariation variation(nest, analysis, LoopVariation::Placement::Guarded);
   Elements elements;
   unsigned count = countJoinable(nest, variation, elements),
            rank = nest.getRank();
@@ -93,12 +93,24 @@ bool spruce::tryJoiningColumns(NestOp nest, const ModuleFacts &facts) {
   for (unsigned d = 0; d < count; ++d)
     trips.push_back(
         builder.tripCount(firsts[rank - 1 - d], lasts[rank - 1 - d], one));
-  TripPreview ahead(builder, variation);
-  llvm::SetVector<Value> arrays;
-  for (hlfir::DesignateOp element : elements)
-    arrays.insert(ahead.get(variation.getRepresentative(element.getMemref())));
-  Values joined = collapseExtents(builder, trips, arrays.getArrayRef());
-  if (joined == trips)
+  Value runs = builder.boolean(true);
+  for (unsigned place = 0; place < rank; ++place)
+    runs = builder.both(runs, builder.hasTrips(firsts[place], lasts[place],
+                                               nest.getSteps()[place]));
+  bool mayJoin = false;
+  auto join = [&] {
+    TripPreview ahead(builder, variation);
+    llvm::SetVector<Value> arrays;
+    for (hlfir::DesignateOp element : elements)
+      arrays.insert(
+          ahead.get(variation.getRepresentative(element.getMemref())));
+    Values extents = collapseExtents(builder, trips, arrays.getArrayRef());
+    mayJoin = extents != trips;
+    return extents;
+  };
+  Values joined = builder.choose(runs, ValueRange(trips).getTypes(), join,
+                                 [&] { return trips; });
+  if (!mayJoin)
     return false;
 
   // The long index needs more bits than a DO variable may have.

@@ -7,6 +7,7 @@
 #define GEN_PASS_DEF_SCHEDULENESTS
 #include "Orders.h"
 #include "spruce/Loops/Passes.h"
+#include "spruce/Support/Guards.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -22,6 +23,10 @@ struct NestScheduler {
   bool isWorthReordering(ArrayRef<double> cost, unsigned innermost);
   StringRef findObstacle(IterationSpace &space, Order &order,
                          IterationSpace::Pairs &apart);
+
+  void runOnlyIf(CodeBuilder &builder, Value condition);
+  bool tryGuarding(IterationSpace &space, ArrayRef<Access> accesses,
+                   MemoryAnalysis &analysis);
 
   NestOp nest;
   const ModuleFacts &facts;
@@ -97,15 +102,55 @@ void NestScheduler::reorder() {
     return;
   if (!apart.empty()) {
     CodeBuilder builder(nest);
-    auto test = builder.make<fir::IfOp>(emitApart(builder, space, apart),
-                                        /*withElseRegion=*/true);
-    builder.setInsertionPointToStart(&test.getElseRegion().front());
-    markCold(builder.clone(*nest));
-    nest->moveBefore(test.getThenRegion().front().getTerminator());
+    runOnlyIf(builder, emitApart(builder, space, apart));
   }
   nest.permute(order);
   tellDecision(nest.getLoc(), Twine(isFree ? "DO CONCURRENT" : "DO nest") +
                                   " runs in memory order");
+}
+
+static bool canHoist(const LinearForm &form, LoopVariation &variation) {
+  return llvm::all_of(form.getTerms(), [&](const LinearForm::Term &term) {
+    const Symbol &symbol = *term.first;
+    if (symbol.value)
+      return variation.get(symbol.value).canHoist();
+    return !symbol.operands.empty() &&
+           llvm::all_of(symbol.operands, [&](const LinearForm &operand) {
+             return canHoist(operand, variation);
+           });
+  });
+}
+
+/// Keeps a copy of the nest as it is, for where `condition` fails.
+void NestScheduler::runOnlyIf(CodeBuilder &builder, Value condition) {
+  auto test = builder.make<fir::IfOp>(condition, /*withElseRegion=*/true);
+  builder.setInsertionPointToStart(&test.getElseRegion().front());
+  markCold(builder.clone(*nest));
+  nest->moveBefore(test.getThenRegion().front().getTerminator());
+}
+
+/// Has the nest run only where a test finds `accesses` in separate ranges.
+bool NestScheduler::tryGuarding(IterationSpace &space,
+                                ArrayRef<Access> accesses,
+                                MemoryAnalysis &analysis) {
+  std::optional<Guard> guard = space.findGuard(accesses);
+  if (!guard || guard->size() > tuning::maxGuardClauses ||
+      !nest.getInits().empty() || holds<CallOpInterface, CheckOp>(nest))
+    return false;
+  LoopVariation variation(nest, analysis);
+  for (auto &clause : *guard) {
+    llvm::erase_if(clause, [&](const RuntimeTest &test) {
+      return !canHoist(test.gap, variation);
+    });
+    if (clause.empty())
+      return false;
+  }
+  CodeBuilder builder(nest);
+  TripPreview ahead(builder, variation);
+  runOnlyIf(builder, emitGuard(builder, *guard, &ahead));
+  tellDecision(nest.getLoc(),
+               "loop has a version for sections that do not meet");
+  return true;
 }
 
 /// The promise covers loads, and the stores that move. Any other access voids
@@ -127,7 +172,8 @@ void NestScheduler::markForVectors() {
       covered.push_back(std::move(described));
   }
   std::optional<DependenceGraph> graph = space.getGraph(covered);
-  if (!graph || (!graph->empty() && choice != PlanChoice::Flipped))
+  if (!graph || (!graph->empty() && choice != PlanChoice::Flipped &&
+                 !tryGuarding(space, covered, analysis)))
     return;
   for (const Access &access : covered)
     if (access.isWrite) {

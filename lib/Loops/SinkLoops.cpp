@@ -113,13 +113,22 @@ bool LoopSinker::encloses(Operation *op) {
 /// Whether `op` is a statement's guard, which the test ahead of the nest is to
 /// imply. That test leaves out two views that the nest knows to be one.
 bool LoopSinker::isSettledAhead(Operation *op) {
-  if (op->hasAttr(marks::versions) && op->getNumResults() == 0 &&
-      space.getVariation().get(op->getOperand(0)).canHoist()) {
-    conditions.push_back(op->getOperand(0));
-    return true;
-  }
-  if (!op->hasAttr(marks::holdsIfApart))
+  if (!op->hasAttr(marks::versions) || op->getNumResults() != 0)
     return false;
+  Values open = {op->getOperand(0)}, known;
+  while (!open.empty()) {
+    Value condition = open.pop_back_val();
+    Operation *test = condition.getDefiningOp();
+    if (space.getVariation().get(condition).canHoist())
+      known.push_back(condition);
+    else if (test && test->hasAttr(marks::holdsIfApart))
+      continue;
+    else if (isa_and_nonnull<arith::AndIOp>(test))
+      llvm::append_range(open, test->getOperands());
+    else
+      return false;
+  }
+  conditions.append(known);
   DenseMap<Value, Value> views;
   return llvm::all_of(
       analysis.getAccesses(op->getRegion(0)), [&](const Access &access) {

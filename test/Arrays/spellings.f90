@@ -86,6 +86,24 @@ subroutine columns(a, b, m, n)
   end do
 end subroutine columns
 
+subroutine halves(a, n)
+  real :: a(n)
+  ! CHECK-DAG: :[[#@LINE+1]]:3: remark: loop has a version for sections that do not meet
+  do i = 1, n/2
+    a(i) = a(n + 1 - i)
+  end do
+end subroutine halves
+
+subroutine work_column(p, q, n)
+  real, pointer :: p(:, :), q(:, :)
+  real :: column(n)
+  ! CHECK-DAG: :[[#@LINE+1]]:3: remark: loop runs inside the loops that it holds
+  do i = 1, size(p, 1)
+    column = q(i, :)**2
+    p(i, :) = column + 1/column
+  end do
+end subroutine work_column
+
 ! CODE-LABEL: define void @quotients_
 ! CODE: fdiv {{.*}}x double>
 ! CODE: @llvm.sqrt.v

@@ -51,7 +51,8 @@ class Rearrangement:
 
     def rotation(self) -> Statement:
         dice, extent = self.dice, self.shape[self.axis]
-        amount = self.make.index(dice.choice([1, -1, 2, dice.randint(-2 * extent, 2 * extent)]), "s")
+        distance = dice.choice([1, -1, 2, dice.randint(-2 * extent, 2 * extent)])
+        amount = self.make.index(distance, "s")
         options: dict[str, Expr] = {"dim": Index(self.axis + 1)}
         if dice.chance(0.3):
             options["boundary"] = self.make.conformable(self.of, (), 0)

@@ -210,7 +210,7 @@ class Statements:
 
         left = self.aim_at(row())
         with make.inside([loop]):
-            source: Expr = self.dice.choice([row, row, lambda: make.leaf(of, shape)])()
+            source: Expr = row() if self.dice.chance(0.7) else make.leaf(of, shape)
             if self.dice.chance(0.5):
                 source = Call(self.dice.choice(["sum", "maxval"]) if of.is_ordered else "sum",
                               of, 0, (source,))

@@ -42,6 +42,10 @@ public:
   std::optional<DependenceGraph> getGraph(llvm::ArrayRef<Access> accesses,
                                           Pairs *apart = nullptr);
 
+  /// If only tests of their ranges stand between `accesses` and independence,
+  /// those tests. Their symbols are invariant, but may be defined in the loop.
+  std::optional<Guard> findGuard(llvm::ArrayRef<Access> accesses) const;
+
 private:
   mlir::Value findWhole(const Access &access);
   LinearForm describe(const LinearForm &form);

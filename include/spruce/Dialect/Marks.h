@@ -29,8 +29,8 @@ constexpr llvm::StringLiteral split = "spruce.split";
 /// On a fir.if: its condition is worth a version of the sweep or the nest
 /// around it, if that is known beforehand.
 constexpr llvm::StringLiteral versions = "spruce.versions";
-/// On a fir.if: its condition holds if the arrays that it reaches under
-/// different names are disjoint.
+/// On what computes a statement's guard: that holds if the arrays that the
+/// statement reaches under different names are disjoint.
 constexpr llvm::StringLiteral holdsIfApart = "spruce.holds_if_apart";
 /// On a loop or a nest: it seldom runs, and deserves no second version.
 constexpr llvm::StringLiteral cold = "spruce.cold";

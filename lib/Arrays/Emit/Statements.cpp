@@ -6,9 +6,9 @@
 
 #include "Statements.h"
 #include "Exchanges.h"
-#include "Guards.h"
 #include "Loops.h"
 #include "mlir/IR/IRMapping.h"
+#include "spruce/Support/Guards.h"
 #include "spruce/Support/Layout.h"
 
 using namespace mlir;

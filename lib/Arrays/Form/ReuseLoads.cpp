@@ -8,6 +8,7 @@
 #include "spruce/Arrays/ReuseLoads.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Arrays/Passes.h"
+#include "spruce/Support/CodeBuilder.h"
 #include "spruce/Tuning/Tuning.h"
 
 using namespace mlir;
@@ -106,13 +107,31 @@ static void hoistOutOf(SweepOp sweep, const ModuleFacts &facts) {
   }
 }
 
+/// With one load for both ends, a section such as `a(i:i+2)` shows its extent.
+static void foldExtents(func::FuncOp procedure, const ModuleFacts &facts) {
+  MemoryAnalysis analysis(facts);
+  SmallVector<std::pair<Value, int64_t>> constants;
+  for (auto shape : collect<fir::ShapeOp>(procedure))
+    for (Value extent : shape.getExtents())
+      if (!matchPattern(extent, m_Constant()))
+        if (auto known = analysis.getForm(extent).getIfConstant();
+            known && *known >= 0)
+          constants.emplace_back(extent, *known);
+  for (auto [extent, known] : constants)
+    if (Operation *op = extent.getDefiningOp())
+      extent.replaceAllUsesWith(
+          CodeBuilder(op).integer(extent.getType(), known));
+}
+
 namespace {
 struct ReuseLoads : spruce::impl::ReuseLoadsBase<ReuseLoads> {
   void runOnOperation() override {
     for (auto sweep : collect<SweepOp>(getOperation()))
       hoistOutOf(sweep, getAnalysis<ModuleFacts>());
-    for (auto procedure : getOperation().getOps<func::FuncOp>())
+    for (auto procedure : getOperation().getOps<func::FuncOp>()) {
       reuseLoads(procedure, getAnalysis<ModuleFacts>());
+      foldExtents(procedure, getAnalysis<ModuleFacts>());
+    }
   }
 };
 } // namespace

@@ -4,18 +4,22 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPRUCE_LIB_ARRAYS_EMIT_GUARDS_H
-#define SPRUCE_LIB_ARRAYS_EMIT_GUARDS_H
+#ifndef SPRUCE_SUPPORT_GUARDS_H
+#define SPRUCE_SUPPORT_GUARDS_H
 
 #include "spruce/Analysis/DependenceGraph.h"
 #include "spruce/Support/CodeBuilder.h"
+#include "spruce/Support/TripPreview.h"
 
 namespace spruce {
 
-/// Computes a form for which `isKnownBeforehand` holds.
-mlir::Value emitForm(CodeBuilder &builder, const LinearForm &form);
+/// Computes a form that is known ahead of its statement. Or else `ahead` gives
+/// the values of its symbols, ahead of a loop.
+mlir::Value emitForm(CodeBuilder &builder, const LinearForm &form,
+                     TripPreview *ahead = nullptr);
 
-mlir::Value emitGuard(CodeBuilder &builder, const Guard &guard);
+mlir::Value emitGuard(CodeBuilder &builder, const Guard &guard,
+                      TripPreview *ahead = nullptr);
 
 /// Runs `usual` if `guard` and `condition` hold, as they usually do.
 void emitGuarded(CodeBuilder &builder, const Guard &guard,
@@ -24,4 +28,4 @@ void emitGuarded(CodeBuilder &builder, const Guard &guard,
 
 } // namespace spruce
 
-#endif // SPRUCE_LIB_ARRAYS_EMIT_GUARDS_H
+#endif // SPRUCE_SUPPORT_GUARDS_H

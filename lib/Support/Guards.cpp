@@ -4,15 +4,17 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Guards.h"
+#include "spruce/Support/Guards.h"
 #include "spruce/Support/Layout.h"
 
 using namespace mlir;
 using namespace spruce;
 
-static Value emitSymbol(CodeBuilder &builder, const Symbol &symbol) {
+static Value emitSymbol(CodeBuilder &builder, const Symbol &symbol,
+                        TripPreview *ahead) {
+  Value value = ahead && symbol.value ? ahead->get(symbol.value) : symbol.value;
   auto operand = [&](unsigned i) {
-    return emitForm(builder, symbol.operands[i]);
+    return emitForm(builder, symbol.operands[i], ahead);
   };
   switch (symbol.kind) {
   case Symbol::Kind::Product: {
@@ -24,21 +26,22 @@ static Value emitSymbol(CodeBuilder &builder, const Symbol &symbol) {
     return builder.max(inner, builder.index(0));
   }
   case Symbol::Kind::LowerBound:
-    return builder.dimensionOf(symbol.value, symbol.dimension).getLowerBound();
+    return builder.dimensionOf(value, symbol.dimension).getLowerBound();
   case Symbol::Kind::Extent:
-    return builder.extentsOf(symbol.value)[symbol.dimension];
+    return builder.extentsOf(value)[symbol.dimension];
   case Symbol::Kind::Value:
-    return builder.toIndex(symbol.value);
+    return builder.toIndex(value);
   case Symbol::Kind::Index:
     break;
   }
   llvm_unreachable("an index is not known before its statement");
 }
 
-Value spruce::emitForm(CodeBuilder &builder, const LinearForm &form) {
+Value spruce::emitForm(CodeBuilder &builder, const LinearForm &form,
+                       TripPreview *ahead) {
   Value sum = builder.index(form.getConstantTerm());
   for (auto [symbol, coefficient] : form.getTerms()) {
-    Value factor = emitSymbol(builder, *symbol);
+    Value factor = emitSymbol(builder, *symbol, ahead);
     sum =
         builder.add(sum, builder.multiply(factor, builder.index(coefficient)));
   }
@@ -53,14 +56,15 @@ static Value emitIdentical(CodeBuilder &builder, const Layout &a,
   return same;
 }
 
-Value spruce::emitGuard(CodeBuilder &builder, const Guard &guard) {
+Value spruce::emitGuard(CodeBuilder &builder, const Guard &guard,
+                        TripPreview *ahead) {
   llvm::SmallDenseMap<Value, Layout> layouts;
   auto getLayout = [&](Value variable) {
     return layouts.try_emplace(variable, builder, variable).first->second;
   };
   auto emitTest = [&](const RuntimeTest &test) {
     if (test.kind == RuntimeTest::Kind::Positive) {
-      Value gap = emitForm(builder, test.gap);
+      Value gap = emitForm(builder, test.gap, ahead);
       return builder.less(builder.index(0), gap);
     }
     Layout first = getLayout(test.first), second = getLayout(test.second);
@@ -82,19 +86,18 @@ Value spruce::emitGuard(CodeBuilder &builder, const Guard &guard) {
 void spruce::emitGuarded(CodeBuilder &builder, const Guard &guard,
                          Value condition, function_ref<void()> usual,
                          function_ref<void()> otherwise) {
-  Value holds = builder.both(emitGuard(builder, guard), condition);
-  builder.whenUsually(holds, usual, otherwise);
   auto allowsDisjoint = [](const auto &clause) {
     return llvm::any_of(clause, [](const RuntimeTest &test) {
       return test.kind == RuntimeTest::Kind::Disjoint;
     });
   };
-  if (matchPattern(holds, m_Constant()))
-    return;
-  Operation *branch = builder.getInsertionPoint()->getPrevNode();
-  if (guard.empty())
-    branch->setAttr(marks::versions, builder.getUnitAttr());
-  else if (matchPattern(condition, m_One()) &&
-           llvm::all_of(guard, allowsDisjoint))
-    branch->setAttr(marks::holdsIfApart, builder.getUnitAttr());
+  Value passes = emitGuard(builder, guard);
+  if (!matchPattern(passes, m_Constant()) &&
+      llvm::all_of(guard, allowsDisjoint))
+    passes.getDefiningOp()->setAttr(marks::holdsIfApart, builder.getUnitAttr());
+  Value holds = builder.both(passes, condition);
+  builder.whenUsually(holds, usual, otherwise);
+  if (!matchPattern(holds, m_Constant()))
+    builder.getInsertionPoint()->getPrevNode()->setAttr(marks::versions,
+                                                        builder.getUnitAttr());
 }
