@@ -61,8 +61,15 @@ static unsigned countJoinable(NestOp nest, LoopVariation &variation,
 
 bool spruce::tryJoiningColumns(NestOp nest, const ModuleFacts &facts) {
   if (nest.getRank() == 1 || !isInnermost(nest) || !nest.getInits().empty() ||
-      nest.getAnnotation() || nest.getIndices().back().getType().isIndex() ||
-      holds<CallOpInterface>(nest))
+      nest.getAnnotation() || nest.getIndices().back().getType().isIndex())
+    return false;
+  // A procedure that is given an element may use its neighbours.
+  if (holds(nest, [&](Operation *op) {
+        auto call = dyn_cast<fir::CallOp>(op);
+        return isa<CallOpInterface>(op) &&
+               !(call && facts.isPureCall(call) &&
+                 llvm::all_of(op->getOperandTypes(), fir::isa_trivial));
+      }))
     return false;
   MemoryAnalysis analysis(facts);
   LoopVariation variation(nest, analysis, LoopVariation::Placement::Guarded);

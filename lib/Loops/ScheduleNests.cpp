@@ -135,7 +135,7 @@ bool NestScheduler::tryGuarding(IterationSpace &space,
                                 MemoryAnalysis &analysis) {
   std::optional<Guard> guard = space.findGuard(accesses);
   if (!guard || guard->size() > tuning::maxGuardClauses ||
-      !nest.getInits().empty() || holds<CallOpInterface, CheckOp>(nest))
+      !nest.getInits().empty() || holds<CheckOp>(nest))
     return false;
   LoopVariation variation(nest, analysis);
   for (auto &clause : *guard) {

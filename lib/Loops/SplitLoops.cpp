@@ -6,12 +6,14 @@
 //
 // An operation marked `spruce.split` keeps its result for a long run of
 // indices. The loop becomes a loop over such runs, around one copy of itself in
-// which those results are constants. The code does not grow with their number.
+// which those results are constants. A short body gets a copy for each way
+// through it, which LLVM would make only for the first branch or two.
 //
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_SPLITLOOPS
 #include "spruce/Loops/Passes.h"
+#include "spruce/Support/Recipes.h"
 #include "spruce/Support/TripPreview.h"
 
 using namespace mlir;
@@ -56,6 +58,38 @@ static Value countRemaining(CodeBuilder &builder, TripPreview &atStart,
                                 builder.subtract(x, builder.add(bound, 1)));
 }
 
+/// Takes the branches that no longer change out of `loop`, in at most `copies`
+/// versions of it.
+static void unswitch(fir::DoLoopOp loop, size_t copies,
+                     const ModuleFacts &facts) {
+  MemoryAnalysis analysis(facts);
+  LoopVariation variation(loop, analysis);
+  auto branches = loop.getBody()->getOps<fir::IfOp>();
+  auto branch = llvm::find_if(branches, [&](fir::IfOp each) {
+    return variation.get(each.getCondition()).canHoist();
+  });
+  if (copies < 2 || branch == branches.end())
+    return;
+  CodeBuilder builder(loop);
+  Value inside = (*branch).getCondition();
+  Value condition = TripPreview(builder, variation).get(inside);
+  inside.replaceUsesWithIf(condition, [&](OpOperand &use) {
+    return loop->isAncestor(use.getOwner());
+  });
+  SmallVector<fir::DoLoopOp, 2> versions;
+  auto makeVersion = [&](bool isTrue) {
+    versions.push_back(cast<fir::DoLoopOp>(builder.clone(*loop)));
+    settleBranches(versions.back(), condition, isTrue);
+    return Values(versions.back().getResults());
+  };
+  loop.replaceAllUsesWith(builder.choose(
+      condition, loop.getResultTypes(), [&] { return makeVersion(true); },
+      [&] { return makeVersion(false); }));
+  loop.erase();
+  for (fir::DoLoopOp version : versions)
+    unswitch(version, copies / 2, facts);
+}
+
 static void split(fir::DoLoopOp loop, const ModuleFacts &facts) {
   MemoryAnalysis analysis(facts);
   LoopVariation variation(loop, analysis, LoopVariation::Placement::Guarded);
@@ -96,6 +130,8 @@ static void split(fir::DoLoopOp loop, const ModuleFacts &facts) {
   });
   tellDecision(builder.loc,
                "loop is cut where a shift wraps, or an operand ends");
+  if (countOperations(loop) <= tuning::maxOwnUnrolledSize)
+    unswitch(loop, tuning::maxOwnUnrolledTrips, facts);
 }
 
 static bool isWorthSplitting(fir::DoLoopOp loop) {

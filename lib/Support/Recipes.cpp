@@ -97,3 +97,14 @@ void spruce::inlineIteration(CodeBuilder &builder, fir::DoConcurrentLoopOp loop,
   inlineRegion(builder, loop.getRegion(), arguments);
   destroyPrivateCopies(builder, locals);
 }
+
+void spruce::settleBranches(Operation *op, Value condition, bool isTrue) {
+  for (auto branch : collect<fir::IfOp>(op)) {
+    if (branch.getCondition() != condition)
+      continue;
+    CodeBuilder builder(branch);
+    if (Region &taken = branch->getRegion(!isTrue); !taken.empty())
+      branch.replaceAllUsesWith(inlineRegion(builder, taken, {}));
+    branch.erase();
+  }
+}

@@ -75,7 +75,7 @@ contains
     ! CHECK: [[#@LINE+2]]:5: it is the operand of an operation that needs a whole array
     ! CHECK: [[#@LINE+1]]:5: the runtime computes this intrinsic function
     u = reshape(a, [n, n], pad=b)
-    a = pack(u, .true., vector=a)
+    a = pack(u, .true., vector=b)
     ! CHECK: [[#@LINE+1]]:5: it holds the result of MATMUL
     a = matmul(u, b) + 1
     ! CHECK: [[#@LINE+1]]:5: it holds the result of a reduction along DIM

@@ -34,6 +34,9 @@ void inlineIteration(CodeBuilder &builder, fir::DoConcurrentLoopOp loop,
                      mlir::ValueRange indices, mlir::ValueRange reduced,
                      mlir::SymbolTable &symbols);
 
+/// Replaces each branch on `condition` under `op` with the way that it takes.
+void settleBranches(mlir::Operation *op, mlir::Value condition, bool isTrue);
+
 } // namespace spruce
 
 #endif // SPRUCE_SUPPORT_RECIPES_H

@@ -49,13 +49,6 @@ static void report(const GroupPlan &group) {
   }
 }
 
-static void keepOnlyBranch(fir::IfOp branch, bool isTaken) {
-  CodeBuilder builder(branch);
-  branch.replaceAllUsesWith(
-      inlineRegion(builder, branch->getRegion(!isTaken), {}));
-  branch.erase();
-}
-
 /// Gives `sweep` a version for each way of its first branch that asks for that.
 static void makeVersions(SweepOp sweep) {
   auto branches = collect<fir::IfOp>(sweep);
@@ -67,10 +60,7 @@ static void makeVersions(SweepOp sweep) {
     return;
   CodeBuilder builder(sweep);
   auto emitVersion = [&](bool isTaken) {
-    for (auto branch : collect<fir::IfOp>(builder.clone(*sweep)))
-      if (branch->hasAttr(marks::versions) &&
-          branch.getCondition() == found->getCondition())
-        keepOnlyBranch(branch, isTaken);
+    settleBranches(builder.clone(*sweep), found->getCondition(), isTaken);
   };
   builder.when(
       found->getCondition(), [&] { emitVersion(true); },

@@ -6,9 +6,9 @@
 
 #define GEN_PASS_DEF_REUSELOADS
 #include "spruce/Arrays/ReuseLoads.h"
+#include "Extents.h"
 #include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Arrays/Passes.h"
-#include "spruce/Support/CodeBuilder.h"
 #include "spruce/Tuning/Tuning.h"
 
 using namespace mlir;
@@ -107,22 +107,6 @@ static void hoistOutOf(SweepOp sweep, const ModuleFacts &facts) {
   }
 }
 
-/// With one load for both ends, a section such as `a(i:i+2)` shows its extent.
-static void foldExtents(func::FuncOp procedure, const ModuleFacts &facts) {
-  MemoryAnalysis analysis(facts);
-  SmallVector<std::pair<Value, int64_t>> constants;
-  for (auto shape : collect<fir::ShapeOp>(procedure))
-    for (Value extent : shape.getExtents())
-      if (!matchPattern(extent, m_Constant()))
-        if (auto known = analysis.getForm(extent).getIfConstant();
-            known && *known >= 0)
-          constants.emplace_back(extent, *known);
-  for (auto [extent, known] : constants)
-    if (Operation *op = extent.getDefiningOp())
-      extent.replaceAllUsesWith(
-          CodeBuilder(op).integer(extent.getType(), known));
-}
-
 namespace {
 struct ReuseLoads : spruce::impl::ReuseLoadsBase<ReuseLoads> {
   void runOnOperation() override {
@@ -130,7 +114,7 @@ struct ReuseLoads : spruce::impl::ReuseLoadsBase<ReuseLoads> {
       hoistOutOf(sweep, getAnalysis<ModuleFacts>());
     for (auto procedure : getOperation().getOps<func::FuncOp>()) {
       reuseLoads(procedure, getAnalysis<ModuleFacts>());
-      foldExtents(procedure, getAnalysis<ModuleFacts>());
+      simplifyExtents(procedure, getAnalysis<ModuleFacts>());
     }
   }
 };
