@@ -61,18 +61,18 @@ static void addPasses(PassBuilder &builder) {
 
 /// Turns off two guesses of the vectorizer's, unless the user has chosen.
 static void stopGuessing() {
-  for (StringRef name : {
-           // It would bet that each unknown stride is one. Loops that can win
-           // have such a version already. In the rest the stride is a row's, and
-           // losing leaves them a loop that is not even unrolled.
-           "enable-mem-access-versioning",
-           // It would test for overlap once for a whole nest, which fails
-           // wherever one column is computed from another.
-           "hoist-runtime-checks"}) {
+  auto turnOff = [](StringRef name) {
     cl::Option *option = cl::getRegisteredOptions().lookup(name);
     if (option->getNumOccurrences() == 0)
       option->addOccurrence(0, name, "false");
-  }
+  };
+  // It would bet that each unknown stride is one. Loops that can win have such
+  // a version already. In the rest the stride is a row's, and losing leaves
+  // them a loop that is not even unrolled.
+  turnOff("enable-mem-access-versioning");
+  // It would test for overlap once for a whole nest, which fails wherever one
+  // column is computed from another.
+  turnOff("hoist-runtime-checks");
 }
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {

@@ -43,11 +43,27 @@ static SmallVector<fir::LoadOp> findHoistable(fir::DoLoopOp innermost,
   return loads;
 }
 
+/// Callers in C pass null for a scalar that a procedure will not use.
+static Value loadAhead(CodeBuilder &builder, fir::LoadOp load,
+                       TripPreview &ahead) {
+  Value variable = load.getMemref();
+  while (auto part = variable.getDefiningOp<hlfir::DesignateOp>())
+    variable = part.getMemref();
+  if (!fir::isa_trivial(load.getType()) ||
+      !variable.getDefiningOp<hlfir::DeclareOp>())
+    return ahead.get(load);
+  Value address = ahead.get(load.getMemref());
+  return builder.chooseOne(
+      builder.isNotNull(builder.addressOf(ahead.get(variable))), load.getType(),
+      [&] { return builder.load(address); },
+      [&]() -> Value { return builder.make<fir::ZeroOp>(load.getType()); });
+}
+
 static void hoistLoads(CodeBuilder &builder, fir::DoLoopOp loop,
                        ArrayRef<fir::LoadOp> loads, LoopVariation &variation) {
   TripPreview ahead(builder, variation);
   Values hoisted = llvm::map_to_vector<4>(
-      loads, [&](fir::LoadOp load) { return ahead.get(load); });
+      loads, [&](fir::LoadOp load) { return loadAhead(builder, load, ahead); });
   for (auto [load, value] : llvm::zip(loads, hoisted))
     load->replaceAllUsesWith(ValueRange(value));
   loop->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {

@@ -130,8 +130,6 @@ static void split(fir::DoLoopOp loop, const ModuleFacts &facts) {
   });
   tellDecision(builder.loc,
                "loop is cut where a shift wraps, or an operand ends");
-  if (countOperations(loop) <= tuning::maxOwnUnrolledSize)
-    unswitch(loop, tuning::maxOwnUnrolledTrips, facts);
 }
 
 static bool isWorthSplitting(fir::DoLoopOp loop) {
@@ -148,8 +146,14 @@ namespace {
 struct SplitLoops : spruce::impl::SplitLoopsBase<SplitLoops> {
   void runOnOperation() override {
     for (auto loop : collect<fir::DoLoopOp>(getOperation()))
-      if (isWorthSplitting(loop))
+      if (isWorthSplitting(loop) && holds(loop, [](Operation *op) {
+            return op->hasAttr(marks::split);
+          })) {
         split(loop, getAnalysis<ModuleFacts>());
+        if (countOperations(loop) <= tuning::maxUnswitchedSize)
+          unswitch(loop, tuning::maxUnswitchedCopies,
+                   getAnalysis<ModuleFacts>());
+      }
   }
 };
 } // namespace

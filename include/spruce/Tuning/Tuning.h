@@ -27,6 +27,9 @@ constexpr size_t maxTwinSize = 3000;
 constexpr size_t maxCopiedOperations = 2000;
 /// A loop nest that gets a version for unit strides.
 constexpr size_t maxStridedNestSize = 4000;
+/// A loop that has been cut, and gets up to so many versions for its branches.
+constexpr size_t maxUnswitchedSize = 200;
+constexpr size_t maxUnswitchedCopies = 8;
 /// A DO nest that gets a version with one of its loops moved inside.
 constexpr size_t maxSunkNestSize = 2000;
 /// A loop that gets a version without checks.
@@ -117,7 +120,7 @@ constexpr int64_t laneCount = 16;
 /// More reductions in one pass have more lanes than there are registers.
 constexpr size_t maxJointReductions = 4;
 /// ALL and ANY look at this many elements between chances to stop.
-constexpr int64_t searchStride = 128;
+constexpr int64_t searchStride = 256;
 /// One pass over partial results takes in this many columns, in order.
 constexpr int64_t columnsAtOnce = 4;
 /// Across this few columns, one line at a time is as good as memory order.
