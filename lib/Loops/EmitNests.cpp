@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_EMITNESTS
-#include "flang/Optimizer/Builder/Complex.h"
+#include "Independence.h"
 #include "spruce/Loops/Passes.h"
 #include "spruce/Support/Recipes.h"
 
@@ -31,83 +31,6 @@ private:
   fir::DoLoopOp outermost, innermost;
 };
 } // namespace
-
-/// Loads and stores complex numbers by parts, and returns the stores that then
-/// stand for `statements`. LLVM would split them too, and drop their groups.
-static SmallVector<fir::StoreOp>
-splitComplex(fir::DoLoopOp loop, ArrayRef<fir::StoreOp> statements) {
-  auto isComplex = [](Value address) {
-    return isa<ComplexType>(fir::unwrapRefType(address.getType())) &&
-           address.getDefiningOp<hlfir::DesignateOp>() &&
-           !fir::isa_volatile_type(address.getType());
-  };
-  auto getPart = [](CodeBuilder &builder, Value address, bool isImaginary) {
-    auto type = cast<ComplexType>(fir::unwrapRefType(address.getType()));
-    return builder.make<hlfir::DesignateOp>(
-        builder.getRefType(type.getElementType()), address, /*component=*/"",
-        /*component_shape=*/Value(), hlfir::DesignateOp::Subscripts(),
-        /*substring=*/ValueRange(), isImaginary);
-  };
-  for (auto load : collect<fir::LoadOp>(loop)) {
-    if (!isComplex(load.getMemref()) || load.getAccessGroups())
-      continue;
-    CodeBuilder builder(load);
-    Value real = builder.load(getPart(builder, load.getMemref(), false));
-    Value imaginary = builder.load(getPart(builder, load.getMemref(), true));
-    load.replaceAllUsesWith(
-        fir::factory::Complex(builder, builder.loc)
-            .createComplex(load.getType(), real, imaginary));
-    load.erase();
-  }
-  SmallVector<fir::StoreOp> stores;
-  for (fir::StoreOp store : statements) {
-    if (!isComplex(store.getMemref()) || store.getAccessGroups()) {
-      stores.push_back(store);
-      continue;
-    }
-    CodeBuilder builder(store);
-    for (bool isImaginary : {false, true}) {
-      Value part = fir::factory::Complex(builder, builder.loc)
-                       .extractComplexPart(store.getValue(), isImaginary);
-      stores.push_back(builder.make<fir::StoreOp>(
-          part, getPart(builder, store.getMemref(), isImaginary)));
-    }
-    store.erase();
-  }
-  return stores;
-}
-
-/// Spares LLVM's vectorizer its own overlap tests. A store that is left out
-/// here, such as one to scratch space, voids the promise.
-static void promiseIndependence(fir::DoLoopOp loop,
-                                ArrayRef<fir::StoreOp> statements) {
-  MLIRContext *context = loop.getContext();
-  auto group = LLVM::AccessGroupAttr::get(context);
-  auto join = [&](auto access) {
-    SmallVector<Attribute> groups = {group};
-    if (ArrayAttr others = access.getAccessGroupsAttr())
-      llvm::append_range(groups, others);
-    access.setAccessGroupsAttr(ArrayAttr::get(context, groups));
-  };
-  llvm::for_each(statements, join);
-  for (auto load : collect<fir::LoadOp>(loop))
-    if (fir::isa_trivial(load.getType()))
-      join(load);
-
-  LLVM::LoopAnnotationAttr hints = loop.getLoopAnnotationAttr();
-  if (!hints)
-    hints = LLVM::LoopAnnotationAttr::get(context, {}, {}, {}, {}, {}, {}, {},
-                                          {}, {}, {}, {}, {}, {}, {}, {});
-  auto parallel = llvm::to_vector(hints.getParallelAccesses());
-  parallel.push_back(group);
-  loop.setLoopAnnotationAttr(LLVM::LoopAnnotationAttr::get(
-      context, hints.getDisableNonforced(), hints.getVectorize(),
-      hints.getInterleave(), hints.getUnroll(), hints.getUnrollAndJam(),
-      hints.getLicm(), hints.getDistribute(), hints.getPipeline(),
-      hints.getPeeled(), hints.getUnswitch(), hints.getMustProgress(),
-      hints.getIsVectorized(), hints.getStartLoc(), hints.getEndLoc(),
-      parallel));
-}
 
 /// Makes the loops over tiles, and narrows the bounds to those of one tile.
 void NestEmitter::enterTiles(ArrayRef<int64_t> sizes) {
@@ -165,17 +88,18 @@ Values NestEmitter::emitLoops(unsigned depth, ValueRange state) {
 
 void NestEmitter::run() {
   // Inner nests have taken their own marks off.
-  auto statements = collect<fir::StoreOp>(nest);
-  llvm::erase_if(statements, [](fir::StoreOp store) {
+  auto statements = collect<fir::StoreOp, hlfir::AssignOp>(nest);
+  llvm::erase_if(statements, [](Operation *store) {
     return !store->removeAttr(marks::statement);
   });
+
   enterTiles(nest.getTiles().value_or(ArrayRef<int64_t>()));
   nest.replaceAllUsesWith(emitLoops(0, nest.getInits()));
   innermost.setLoopAnnotationAttr(nest.getAnnotationAttr());
   if (nest->hasAttr(marks::cold))
     markCold(outermost);
   else if (nest.getVector() && !statements.empty())
-    promiseIndependence(innermost, splitComplex(innermost, statements));
+    promiseIndependence(innermost, statements);
   nest.erase();
 }
 

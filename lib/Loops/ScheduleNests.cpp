@@ -205,7 +205,7 @@ static void unrollIfTiny(NestOp nest) {
       countOperations(nest) * (*last - *first + 1) > tuning::maxOwnUnrolledSize)
     return;
   // The marks speak of this nest, and not of the one around it.
-  nest.walk([](fir::StoreOp store) { store->removeAttr(marks::statement); });
+  nest.walk([](Operation *store) { store->removeAttr(marks::statement); });
   CodeBuilder builder(nest);
   Values state = nest.getInits();
   for (int64_t trip = 0; trip <= *last - *first; ++trip) {

@@ -133,3 +133,10 @@ subroutine slow_paths(a, b, p, n)
     a(i) = a(p(i)) + sum(b(i, :))
   end do
 end subroutine slow_paths
+
+! CODE-LABEL: define void @short_strings_
+! CODE: shufflevector <{{[0-9]+}} x i32>
+subroutine short_strings(names, n)
+  character(4) :: names(n)
+  names = names(n:1:-1)
+end subroutine short_strings

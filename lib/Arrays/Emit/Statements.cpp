@@ -75,7 +75,7 @@ static void addOperands(const Statement &statement,
 static Operation *emitStatement(CodeBuilder &builder, Value value,
                                 Value variable) {
   Operation *store = builder.assign(value, variable);
-  if (isa<fir::StoreOp>(store))
+  if (isa<fir::StoreOp, hlfir::AssignOp>(store))
     store->setAttr(marks::statement, builder.getUnitAttr());
   return store;
 }
