@@ -256,7 +256,7 @@ bool StatementPlanner::tryExchange() {
   for (unsigned d : crossed)
     size = std::min(
         size * std::clamp<int64_t>(
-                   statement.extents[d].getIfConstant().value_or(tooMany), 0,
+                   statement.extents[d].getIfConstant().value_or(tooMany), 1,
                    tooMany),
         tooMany);
   if (size < tooMany) {
