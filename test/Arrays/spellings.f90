@@ -24,6 +24,16 @@ subroutine own_column(a, k)
   a = a - spread(a(:, k), 2, size(a, 2))
 end subroutine own_column
 
+subroutine own_row(blocks, m, k, n)
+  type holder
+    sequence
+    real, allocatable :: a(:, :)
+  end type holder
+  type(holder) :: blocks(:)
+  ! CHECK-DAG: :[[#@LINE+1]]:{{.*}} remark: assigned in place, after copying a slice
+  forall (i = 1:n, j = 1:n) blocks(m)%a(i, j) = blocks(m)%a(i, j)/blocks(m)%a(k, j)
+end subroutine own_row
+
 subroutine unknown_bounds(a, m, n)
   real, allocatable :: a(:, :)
   ! CHECK-DAG: :[[#@LINE+1]]:3: remark: assigned in place, backward along dimension 2, if a run-time

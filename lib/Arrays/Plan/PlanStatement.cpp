@@ -209,7 +209,8 @@ bool StatementPlanner::saveOperands() {
     mlir::Value address = use->address;
     unsigned varies = use->getVariation();
     if (use->isWrite || use->inAddress || varies >= all ||
-        use->root.view != statement.store.root.view || !use->operand.variable ||
+        use->root.view != statement.store.root.view ||
+        !(use->operand.variable || mlir::isa<fir::LoadOp>(use->op)) ||
         !address.getDefiningOp<hlfir::DesignateOp>() ||
         !isDefinedIn(address, sweep) || use->op->getParentOp() != sweep ||
         mlir::isa<fir::BaseBoxType>(address.getType()) ||
