@@ -9,7 +9,7 @@ from pathlib import Path
 # From the lowest up. A file may include only from its own layer and those before it.
 LAYERS = """
     Runtime Tuning Dialect Flang/Conventions Analysis Arrays/Plan Support
-    Loops Intrinsics Intrinsics/Arrays Intrinsics/Reductions Intrinsics/Scalars
+    Loops Loops/Nests Intrinsics Intrinsics/Arrays Intrinsics/Reductions Intrinsics/Scalars
     Arrays Arrays/Form Arrays/Emit Arrays/Strings Arrays/Reports Calls Calls/Inline
     Modules Records Memory Checks
     Flang Flang/Repairs Flang/Raise Transforms Phases ABI

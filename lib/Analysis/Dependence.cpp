@@ -40,9 +40,12 @@ private:
   std::optional<Interval> getRange(const Subscript &subscript) const;
   bool rangesMayMeet(const Subscript &first, const Subscript &second);
   bool narrowDistance(const Progression &first, const Progression &second);
+  bool pin(const Progression &first, const Progression &second);
 
   llvm::ArrayRef<LinearForm> extents;
   Dependence &result;
+  /// For each access, the only value that an index can have where the two meet.
+  llvm::SmallDenseMap<unsigned, LinearForm, 2> pinned[2];
 };
 } // namespace
 
@@ -116,6 +119,22 @@ static bool narrow(Distance &distance, std::optional<int64_t> least,
          *distance.least <= *distance.greatest;
 }
 
+/// A subscript that moves meets one that stands still at one index only, as in
+/// `a(i, k)` and `a(k, i)`.
+bool SubscriptSolver::pin(const Progression &first, const Progression &second) {
+  bool isSecond = second.stride != 0;
+  const Progression &moving = isSecond ? second : first,
+                    &still = isSecond ? first : second;
+  if (std::abs(moving.stride) != 1)
+    return true;
+  unsigned d = moving.dimension;
+  pinned[isSecond][d] = (still.offset - moving.offset) * moving.stride;
+  if (!pinned[!isSecond].contains(d))
+    return true;
+  std::optional<int64_t> apart = (pinned[1][d] - pinned[0][d]).getIfConstant();
+  return !apart || narrow(result.distances[d], apart, apart);
+}
+
 bool SubscriptSolver::narrowDistance(const Progression &first,
                                      const Progression &second) {
   LinearForm apart = first.offset - second.offset;
@@ -128,6 +147,8 @@ bool SubscriptSolver::narrowDistance(const Progression &first,
                    [&](int64_t factor) { return factor % divisor == 0; }) &&
       apart.getConstantTerm() % divisor != 0)
     return false;
+  if (first.stride == 0 || second.stride == 0)
+    return pin(first, second);
   if (first.dimension != second.dimension || first.stride * second.stride <= 0)
     return true;
 

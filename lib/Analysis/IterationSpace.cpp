@@ -15,18 +15,23 @@ using namespace mlir;
 using namespace spruce;
 
 IterationSpace::IterationSpace(Operation *loop, MemoryAnalysis &analysis,
-                               unsigned fixed)
-    : loop(loop), analysis(analysis), variation(loop, analysis) {
-  ArrayRef<Value> all = variation.getIndices();
-  for (Value index : all.take_front(fixed))
+                               unsigned fixed, ArrayRef<NestOp> inner)
+    : loop(loop), analysis(analysis), variation(loop, analysis), inner(inner) {
+  for (Value index : variation.getIndices().take_front(fixed))
     variation.assumeInvariant(index);
+  addDimensions(loop, variation.getIndices(), fixed);
+  for (NestOp nest : inner)
+    addDimensions(nest, nest.getIndices(), 0);
+}
 
+void IterationSpace::addDimensions(Operation *owner, ValueRange all,
+                                   unsigned fixed) {
   // Both operations list the first values, then the last, then the steps.
   SymbolPool &symbols = analysis.getSymbols();
   for (unsigned place = fixed; place < all.size(); ++place) {
     auto getBound = [&](unsigned which) {
       return describe(
-          analysis.getForm(loop->getOperand(which * all.size() + place)));
+          analysis.getForm(owner->getOperand(which * all.size() + place)));
     };
     LinearForm first = getBound(0), span = getBound(1) - first;
     int64_t step = getBound(2).getIfConstant().value_or(0);
@@ -106,6 +111,44 @@ Access IterationSpace::describe(Access access) {
   return access;
 }
 
+std::optional<LinearForm> IterationSpace::getStride(const LinearForm &position,
+                                                    unsigned dimension) const {
+  if (position.getVariation() & (variesFreely | unknownSteps))
+    return std::nullopt;
+  LinearForm stride = 0;
+  for (auto [symbol, coefficient] : position.getTerms()) {
+    if (!(symbol->varies & (1U << dimension)))
+      continue;
+    if (symbol->kind == Symbol::Kind::Index) {
+      stride = stride + coefficient;
+      continue;
+    }
+    if (symbol->kind != Symbol::Kind::Product)
+      return std::nullopt;
+    bool isLeftFixed = !symbol->operands[0].getVariation();
+    const LinearForm &factor = symbol->operands[!isLeftFixed];
+    std::optional<LinearForm> moving =
+        getStride(symbol->operands[isLeftFixed], dimension);
+    if (!moving || factor.getVariation())
+      return std::nullopt;
+    stride =
+        stride + analysis.getSymbols().multiply(factor, *moving) * coefficient;
+  }
+  return stride.isSmall() ? std::optional(stride) : std::nullopt;
+}
+
+Access IterationSpace::advance(Access access, unsigned dimension) {
+  for (PathStep &step : access.path)
+    for (Subscript &subscript : step.subscripts) {
+      std::optional<LinearForm> stride =
+          subscript.position ? getStride(*subscript.position, dimension)
+                             : std::nullopt;
+      subscript = stride ? Subscript{*subscript.position + *stride, {}, {}}
+                         : Subscript();
+    }
+  return access;
+}
+
 bool IterationSpace::isUniform(Operation *op) {
   auto nest = dyn_cast<NestOp>(op);
   if (!nest && !isa<fir::IfOp>(op))
@@ -180,37 +223,114 @@ Value IterationSpace::findWhole(const Access &access) {
   return variation.getRepresentative(variable);
 }
 
+unsigned IterationSpace::countDimensionsAround(Operation *op) const {
+  unsigned count = extents.size();
+  for (NestOp nest : inner)
+    if (!nest->isAncestor(op))
+      count -= nest.getRank();
+  return count;
+}
+
 Dependence IterationSpace::getDependence(const Access &first,
                                          const Access &second) const {
-  Dependence dependence =
-      spruce::getDependence(first, second, extents, /*isOneToOne=*/false);
+  // An inner nest has trips only if one of the two is in it, and orders them
+  // only if both are.
+  auto [shared, used] = std::minmax(
+      {countDimensionsAround(first.op), countDimensionsAround(second.op)});
+  Dependence dependence = spruce::getDependence(
+      first, second, ArrayRef(extents).take_front(used), /*isOneToOne=*/false);
   dependence.tests.clear();
+  if (dependence.kind == Dependence::Kind::Carried) {
+    dependence.distances.truncate(shared);
+    dependence.distances.resize(extents.size());
+  }
   for (auto [d, distance] : llvm::enumerate(dependence.distances))
     if ((unknownSteps & (1U << d)) && !distance.isZero())
       distance = {};
   return dependence;
 }
 
-std::optional<DependenceGraph>
-IterationSpace::getGraph(ArrayRef<Access> accesses, Pairs *apart) {
+/// How many symbols a stride multiplies, and by what constant. In a linearized
+/// subscript, those of the slower indices have more.
+static std::pair<unsigned, int64_t> getMagnitude(const LinearForm &form) {
+  std::pair<unsigned, int64_t> most = {0, form.getConstantTerm()};
+  for (auto [symbol, coefficient] : form.getTerms()) {
+    unsigned degree = symbol->kind != Symbol::Kind::Product
+                          ? 1
+                          : getMagnitude(symbol->operands[0]).first +
+                                getMagnitude(symbol->operands[1]).first;
+    most = std::max(most, {degree, coefficient});
+  }
+  return most;
+}
+
+/// Whether `access` names another element in each iteration, given the clauses
+/// that this adds to `guard`: in a subscript such as `i + n*j`, each index's
+/// stride must be more than the faster indices reach.
+bool IterationSpace::assumeOneToOne(const Access &access, Guard &guard) {
+  Guard needed;
+  unsigned covered = 0;
+  for (const PathStep &step : access.path)
+    for (const Subscript &subscript : step.subscripts) {
+      SmallVector<std::pair<LinearForm, unsigned>, 3> strides;
+      for (unsigned d : llvm::seq(extents.size())) {
+        std::optional<LinearForm> stride = getStride(*subscript.position, d);
+        if (!stride)
+          return false;
+        if (*stride != 0)
+          strides.emplace_back(*stride, d);
+      }
+      llvm::sort(strides, [](const auto &a, const auto &b) {
+        return std::pair(getMagnitude(a.first), a.second) <
+               std::pair(getMagnitude(b.first), b.second);
+      });
+      LinearForm reach = 0;
+      for (const auto &[stride, d] : strides) {
+        LinearForm gap = stride - reach;
+        std::optional<int64_t> known = gap.getIfConstant();
+        if (known ? *known <= 0 : !gap.isSmall() || !variation.canHoist(gap))
+          return false;
+        if (!known)
+          needed.push_back({{RuntimeTest::Kind::Positive, gap}});
+        reach = reach + analysis.getSymbols().multiply(stride, extents[d] - 1);
+        covered |= 1U << d;
+      }
+    }
+  if (covered + 1 != 1U << extents.size())
+    return false;
+  for (const auto &clause : needed)
+    if (!llvm::is_contained(guard, clause))
+      guard.push_back(clause);
+  return true;
+}
+
+std::optional<DependenceGraph> IterationSpace::getGraph(
+    ArrayRef<Access> accesses, Assumptions *assumed,
+    function_ref<bool(const Access &, const Access &)> ignores) {
   size_t writes = llvm::count_if(accesses, std::mem_fn(&Access::isWrite));
   if (writes * accesses.size() > tuning::maxAccessPairs)
     return std::nullopt;
   auto leaveToTest = [&](const Access &a, const Access &b) {
-    if (!apart || !a.root.view || !b.root.view || a.root.view == b.root.view ||
-        !mayOverlap(a, b))
+    if (!a.root.view || !b.root.view)
       return false;
+    if (a.root.view == b.root.view)
+      return a.hasSamePlaceAs(b) && assumeOneToOne(a, assumed->strides);
     Value first = findWhole(a), second = findWhole(b);
-    if (first && second && !apart->contains({second, first}))
-      apart->insert({first, second});
+    if (first && second && !assumed->apart.contains({second, first}))
+      assumed->apart.insert({first, second});
     return first && second;
   };
   DependenceGraph graph;
   for (const Access &write : accesses)
-    for (const Access &other : accesses)
-      if (write.isWrite && (!other.isWrite || &write <= &other) &&
-          !leaveToTest(write, other))
-        graph.addInSourceOrder(getDependence(write, other));
+    for (const Access &other : accesses) {
+      if (!write.isWrite || (other.isWrite && &other < &write) ||
+          (ignores && ignores(write, other)))
+        continue;
+      Dependence dependence = getDependence(write, other);
+      if (dependence.kind == Dependence::Kind::Carried &&
+          !(assumed && leaveToTest(write, other)))
+        graph.addInSourceOrder(std::move(dependence));
+    }
   return graph;
 }
 

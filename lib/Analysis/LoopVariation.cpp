@@ -266,6 +266,18 @@ Variation LoopVariation::get(const LinearForm &form) {
   return sum;
 }
 
+bool LoopVariation::canHoist(const LinearForm &form) {
+  return llvm::all_of(form.getTerms(), [&](const LinearForm::Term &term) {
+    const Symbol &symbol = *term.first;
+    if (symbol.value)
+      return get(symbol.value).canHoist();
+    return !symbol.operands.empty() &&
+           llvm::all_of(symbol.operands, [&](const LinearForm &operand) {
+             return canHoist(operand);
+           });
+  });
+}
+
 /// Whether two values are computed alike, and so are equal within one trip.
 bool LoopVariation::areEqual(Value a, Value b) {
   if (a == b)

@@ -119,3 +119,21 @@ Values CopiedArgument::emitDummyExtents(CodeBuilder &builder) {
   }
   return extents;
 }
+
+bool spruce::canHaveTwin(func::FuncOp callee) {
+  // Host and device must agree on the target regions that there are.
+  return countOperations(callee) <= tuning::maxTwinSize &&
+         !holds(callee, isConstruct) &&
+         !fir::hasBindcAttr(callee.getOperation()) &&
+         llvm::all_of(callee.getResultTypes(), fir::isa_trivial);
+}
+
+func::FuncOp spruce::makeTwin(func::FuncOp callee, StringRef name,
+                              SymbolTable &symbols) {
+  func::FuncOp twin = callee.clone();
+  twin.setName(name);
+  symbols.insert(twin, std::next(callee->getIterator()));
+  twin.setPrivate();
+  fir::factory::setInternalLinkage(twin);
+  return twin;
+}

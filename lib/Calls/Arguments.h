@@ -42,6 +42,11 @@ mlir::Operation *findArgumentCopy(mlir::Value argument);
 /// Whether nothing that is done with `variable` counts on its being contiguous.
 bool ignoresLayout(mlir::Value variable);
 
+/// A twin is a copy of a procedure, for calls whose arguments have a property.
+bool canHaveTwin(mlir::func::FuncOp callee);
+mlir::func::FuncOp makeTwin(mlir::func::FuncOp callee, llvm::StringRef name,
+                            mlir::SymbolTable &symbols);
+
 } // namespace spruce
 
 #endif // SPRUCE_LIB_CALLS_ARGUMENTS_H

@@ -37,14 +37,6 @@ static bool isUsedInOnePass(Value vector) {
   return loops.size() <= 1 && vector.getParentRegion()->hasOneBlock();
 }
 
-static bool canHaveTwin(func::FuncOp callee) {
-  // Host and device must agree on the target regions that there are.
-  return countOperations(callee) <= tuning::maxTwinSize &&
-         !holds(callee, isConstruct) &&
-         !fir::hasBindcAttr(callee.getOperation()) &&
-         llvm::all_of(callee.getResultTypes(), fir::isa_trivial);
-}
-
 static bool canTakeSection(CopiedArgument &argument, hlfir::CopyInOp copy) {
   Entity actual(copy.getVar()), dummy(argument.dummy.getBase());
   hlfir::CopyOutOp copyOut = getCopyOut(copy);
@@ -88,11 +80,7 @@ static func::FuncOp getTwin(func::FuncOp callee,
     name += "." + std::to_string(section.number);
   if (auto known = symbols.lookup<func::FuncOp>(name))
     return known;
-  func::FuncOp twin = callee.clone();
-  twin.setName(name);
-  symbols.insert(twin, std::next(callee->getIterator()));
-  twin.setPrivate();
-  fir::factory::setInternalLinkage(twin);
+  func::FuncOp twin = makeTwin(callee, name, symbols);
   for (const CopiedArgument &section : sections)
     takeDescriptor(twin, section.number);
   return twin;

@@ -109,7 +109,7 @@ static void addRequestedCode(mlir::PassManager &pm, const Options &options) {
 
 /// From array expressions to sweeps and reductions, with their operands fused.
 static void addFusion(mlir::PassManager &pm, const Options &options,
-                      bool debug) {
+                      llvm::OptimizationLevel level, bool debug) {
   pm.addPass(mlir::createCanonicalizerPass(keepingBlocks()));
   pm.addPass(createPrepareConstructors());
   pm.addPass(createAssignComponents());
@@ -117,6 +117,10 @@ static void addFusion(mlir::PassManager &pm, const Options &options,
   pm.addPass(createForwardArguments());
   pm.addPass(createForwardResults());
   pm.addPass(createPassSections());
+  if (level.getSpeedupLevel() > 1 && level.getSizeLevel() == 0) {
+    pm.addPass(createSpecializeCalls());
+    pm.addPass(mlir::createCanonicalizerPass(keepingBlocks()));
+  }
   pm.addPass(ModuleFiles::createDropPass());
   pm.addPass(createReuseLoads());
   pm.addPass(createExpandIntrinsics({options.externalBlas}));
@@ -138,7 +142,7 @@ static void addArrayPhase(mlir::PassManager &pm, const Options &options,
   pm.addPass(createSkipMasked({/*reductions=*/!optimize}));
   addRequestedCode(pm, options);
   if (optimize) {
-    addFusion(pm, options, debug);
+    addFusion(pm, options, level, debug);
     pm.addPass(createLowerReductions(
         {/*lanes=*/level.getSpeedupLevel() > 1 && level.getSizeLevel() == 0,
          /*reassociate=*/level.getSpeedupLevel() > 2 &&
@@ -172,9 +176,12 @@ static void addBufferPhase(mlir::PassManager &pm, bool optimize) {
 /// From nests to loops. What follows emission needs no dependences, and so also
 /// serves the loops that were never raised.
 static void addLoopPhase(mlir::PassManager &pm, const Options &options,
-                         bool optimize) {
+                         llvm::OptimizationLevel level) {
+  bool optimize = level != llvm::OptimizationLevel::O0;
   if (optimize)
-    pm.addPass(createScheduleNests({options.arrayPlan}));
+    pm.addPass(createScheduleNests(
+        {options.arrayPlan,
+         /*grows=*/level.getSpeedupLevel() > 1 && level.getSizeLevel() == 0}));
   pm.addPass(createEmitNests());
   if (!optimize)
     return;
@@ -198,7 +205,7 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
   endPhase(pm, "arrays", optimize);
   addBufferPhase(pm, optimize);
   endPhase(pm, "buffers", optimize);
-  addLoopPhase(pm, options, optimize);
+  addLoopPhase(pm, options, level);
   endPhase(pm, "loops", optimize);
 
   if (optimize)

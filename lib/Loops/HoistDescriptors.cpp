@@ -14,17 +14,20 @@ using namespace spruce;
 
 /// LLVM hoists other loads itself. It cannot tell that one under a condition is
 /// safe, or what a copy of a string or a record leaves alone. A pointer's
-/// descriptor is needed ahead for the test of strides.
+/// descriptor is needed ahead for the test of strides. In a loop of many
+/// accesses, LLVM gives up.
 static bool isWorthHoisting(fir::LoadOp load, fir::DoLoopOp innermost,
-                            bool hasCopies) {
+                            bool hasCopies, bool isCrowded) {
   Type type = load.getType();
   if (isa<fir::BoxType>(type))
     return fir::getBoxRank(type) != 0 &&
-           (fir::isPointerType(type) || hasCopies ||
+           (fir::isPointerType(type) || hasCopies || isCrowded ||
             load->getParentOp() != innermost);
   Value variable = load.getMemref();
   if (auto declare = variable.getDefiningOp<hlfir::DeclareOp>())
     variable = declare.getMemref();
+  if (isCrowded && fir::isa_trivial(type))
+    return !variable.getDefiningOp<fir::AllocaOp>();
   return fir::isa_trivial(type) && load->getParentOp() != innermost &&
          !isa_and_nonnull<fir::AllocaOp, fir::AddrOfOp>(
              variable.getDefiningOp());
@@ -36,8 +39,10 @@ static SmallVector<fir::LoadOp> findHoistable(fir::DoLoopOp innermost,
   bool hasCopies =
       holds<hlfir::AssignOp, fir::CopyOp, LLVM::MemcpyOp, LLVM::MemmoveOp>(
           innermost);
+  bool isCrowded = loads.size() + collect<fir::StoreOp>(innermost).size() >
+                   tuning::crowdedLoopAccesses;
   llvm::erase_if(loads, [&](fir::LoadOp load) {
-    return !isWorthHoisting(load, innermost, hasCopies) ||
+    return !isWorthHoisting(load, innermost, hasCopies, isCrowded) ||
            !variation.get(load).canHoist();
   });
   return loads;

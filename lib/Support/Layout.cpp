@@ -45,15 +45,15 @@ Value spruce::emitDisjoint(CodeBuilder &builder, const Layout &a,
       below, builder.compare(CodeBuilder::Predicate::ule, bHigh, aLow));
 }
 
-/// Whether `variable` plainly leaves out the start of dimension `d`.
+/// Whether `variable` seems to leave out the start of dimension `d`. A lower
+/// bound that is not known is seldom above one.
 static bool skipsStart(Value variable, unsigned d) {
   auto section = variable.getDefiningOp<hlfir::DesignateOp>();
   if (!section || section.getComponent() ||
-      Entity(section.getMemref()).mayHaveNonDefaultLowerBounds() ||
       section.getIsTriplet().size() <= d ||
       llvm::is_contained(section.getIsTriplet().take_front(d + 1), false))
     return false;
-  return fir::getIntIfConstant(section.getIndices()[3 * d]).value_or(1) != 1;
+  return fir::getIntIfConstant(section.getIndices()[3 * d]).value_or(1) > 1;
 }
 
 Values spruce::collapseExtents(CodeBuilder &builder, ValueRange extents,

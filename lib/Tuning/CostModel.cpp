@@ -37,6 +37,9 @@ const CostModel::Processor &CostModel::getProcessor() const {
       llvm::Function::ExternalLinkage, "", holder));
   if (uint64_t bits = info.getRegisterBitWidth(TTI::RGK_FixedWidthVector))
     found.vectorBytes = bits / 8;
+  if (unsigned count = info.getNumberOfRegisters(
+          info.getRegisterClassForType(/*Vector=*/true)))
+    found.registers = count;
   if (unsigned bytes = info.getCacheLineSize())
     found.lineBytes = bytes;
   if (std::optional<unsigned> bytes = info.getCacheSize(TTI::CacheLevel::L1D))
@@ -76,6 +79,8 @@ std::optional<PlanChoice> spruce::parsePlanChoice(mlir::MLIRContext *context,
                     .Case("window", PlanChoice::Window)
                     .Case("guard", PlanChoice::Guard)
                     .Case("reordered", PlanChoice::Reordered)
+                    .Case("jammed", PlanChoice::Jammed)
+                    .Case("fused", PlanChoice::Fused)
                     .Case("flipped", PlanChoice::Flipped)
                     .Default(std::nullopt);
   if (!choice)

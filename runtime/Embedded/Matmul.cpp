@@ -13,7 +13,8 @@
 #include "Embedded.h"
 
 namespace {
-template <typename Number, int vectorBytes>
+/// A scale multiplies each element of `a`, or with `scalesB` each of `b`.
+template <typename Number, int vectorBytes, bool scalesB = false>
 struct Product {
   typedef Number Vector
       [[gnu::vector_size(vectorBytes), gnu::aligned(sizeof(Number))]];
@@ -30,7 +31,8 @@ struct Product {
   template <int vectors>
   [[gnu::noinline]] static void
   multiplyTile(Word terms, const Vector *panel, const Matrix<Number> &b,
-               Word columns, Number *c, Word cStride, bool isFirst) {
+               Word columns, Number *c, Word cStride, bool isFirst,
+               Number scale) {
     Vector sums[tileColumns][vectors];
     Word offsets[tileColumns];
 #pragma unroll
@@ -47,6 +49,8 @@ struct Product {
 #pragma unroll
       for (Word j = 0; j < tileColumns; ++j) {
         Number factor = *reinterpret_cast<const Number *>(row + offsets[j]);
+        if constexpr (scalesB)
+          factor *= scale;
 #pragma unroll
         for (int v = 0; v < vectors; ++v)
           sums[j][v] += panel[v] * factor;
@@ -81,11 +85,15 @@ struct Product {
 
   static void multiplyPanel(Word rows, Word columns, Word terms,
                             const Matrix<Number> &a, const Matrix<Number> &b,
-                            Number *c, Word cStride, bool isFirst) {
+                            Number *c, Word cStride, bool isFirst,
+                            Number scale) {
     Word vectors = (rows + width - 1) / width, height = vectors * width;
     alignas(64) Number panel[panelTerms * maxVectors * width];
     alignas(64) Number edge[tileColumns * maxVectors * width];
     copyPadded(a, rows, terms, panel, height, terms);
+#pragma nounroll
+    for (Word v = 0; !scalesB && scale != 1 && v < terms * vectors; ++v)
+      reinterpret_cast<Vector *>(panel)[v] *= scale;
     auto *multiply = vectors == 3   ? multiplyTile<3>
                      : vectors == 2 ? multiplyTile<2>
                                     : multiplyTile<1>;
@@ -99,11 +107,24 @@ struct Product {
                     cStride * Word(sizeof(Number))},
                    rows, count, edge, height, tileColumns);
       multiply(terms, reinterpret_cast<Vector *>(panel), b.from(0, j), count,
-               isWhole ? c : edge, isWhole ? cStride : height, isFirst);
+               isWhole ? c : edge, isWhole ? cStride : height, isFirst, scale);
       for (Word column = 0; column < count && !isWhole; ++column)
         __builtin_memcpy(c + column * cStride, edge + column * height,
                          rows * sizeof(Number));
     }
+  }
+
+  /// Adds the product to `c`, or with `sets` replaces `c` with it.
+  static void runInBlocks(Word rows, Word columns, Word terms,
+                          const Matrix<Number> &a, const Matrix<Number> &b,
+                          Number *c, Word cStride, bool sets, Number scale) {
+    for (Word j = 0; j < columns; j += blockColumns)
+      for (Word k = 0; k < terms; k += panelTerms)
+        for (Word i = 0; i < rows; i += maxVectors * width)
+          multiplyPanel(min(maxVectors * width, rows - i),
+                        min(blockColumns, columns - j),
+                        min(panelTerms, terms - k), a.from(i, k), b.from(k, j),
+                        c + i + j * cStride, cStride, sets && k == 0, scale);
   }
 
   static void run(Word rows, Word columns, Word terms, const Matrix<Number> &a,
@@ -120,25 +141,29 @@ struct Product {
         }
       return;
     }
-    for (Word j = 0; j < columns; j += blockColumns)
-      for (Word k = 0; k < terms; k += panelTerms)
-        for (Word i = 0; i < rows; i += maxVectors * width)
-          multiplyPanel(min(maxVectors * width, rows - i),
-                        min(blockColumns, columns - j),
-                        min(panelTerms, terms - k), a.from(i, k), b.from(k, j),
-                        c + i + j * rows, rows, k == 0);
+    runInBlocks(rows, columns, terms, a, b, c, rows, /*sets=*/true, 1);
   }
 };
 } // namespace
 
 // The compiler adds the target's vector size to the name that it calls.
+#define DEFINE_UPDATE(name, Number, vectorBytes, scalesB)                      \
+  extern "C" [[gnu::noinline]] void __spruce_matmul_##name##vectorBytes(       \
+      const Number *scale, Word cColumnStride, SPRUCE_MATMUL_PARAMETERS) {     \
+    Product<Number, vectorBytes, scalesB>::runInBlocks(                        \
+        rows, columns, terms, {a, aRowStride, aColumnStride},                  \
+        {b, bRowStride, bColumnStride}, static_cast<Number *>(c),              \
+        cColumnStride / Word(sizeof(Number)), /*sets=*/false, *scale);         \
+  }
 #define DEFINE_MATMUL(letter, Number, vectorBytes)                             \
   extern "C" [[gnu::noinline]] void __spruce_matmul_##letter##vectorBytes(     \
       SPRUCE_MATMUL_PARAMETERS) {                                              \
     Product<Number, vectorBytes>::run(                                         \
         rows, columns, terms, {a, aRowStride, aColumnStride},                  \
         {b, bRowStride, bColumnStride}, static_cast<Number *>(c));             \
-  }
+  }                                                                            \
+  DEFINE_UPDATE(scaled_a_##letter, Number, vectorBytes, false)                 \
+  DEFINE_UPDATE(scaled_b_##letter, Number, vectorBytes, true)
 
 DEFINE_MATMUL(s, float, 16)
 DEFINE_MATMUL(s, float, 32)

@@ -14,9 +14,11 @@ from .features import FEATURES
 from .nests import generate
 from .shrink import simplifications
 
-DEFAULT_FLAGS = ["-O2", "-O2 -fspruce-array-plan=reordered", "-O3 -march=native",
-                 "-O1 -fspruce-array-plan=reordered", "-O3",
-                 "-O3 -march=native -fspruce-array-plan=reordered", "-O0"]
+PLAN = "-fspruce-array-plan="
+DEFAULT_FLAGS = ["-O2", f"-O2 {PLAN}reordered", "-O3 -march=native", f"-O2 {PLAN}jammed",
+                 f"-O1 {PLAN}reordered", f"-O2 {PLAN}fused", "-O3",
+                 f"-O3 -march=native {PLAN}reordered", f"-O3 -march=native {PLAN}jammed",
+                 f"-O3 -march=native {PLAN}fused", "-O0"]
 
 if __name__ == "__main__":
     sys.exit(main(Tester(

@@ -9,9 +9,10 @@ from ..fuzzing.conformance import Invalid, require
 from ..fuzzing.dice import Dice
 from .features import FEATURES
 from .operands import Operands
+from .products import Product
 from .program import Program
 from .statements import Statements
-from .tree import Body, Case, Index, Jump, Loop, Range, Scope, pruned
+from .tree import Body, Case, Index, Jump, Loop, Range, Scope, pruned, walk
 
 # The reference's time is in proportion to this.
 MOST_TRIPS = 1000
@@ -54,6 +55,8 @@ class Nest:
         self.make = Operands(dice, order, [level.extent for level in self.levels], independent)
         self.storage = self.make.storage
         self.statements = Statements(self.make, prod(level.trips for level in self.levels))
+        # The last range of each level, which a later loop may use again.
+        self.ranges: dict[int, Range] = {}
 
     def index_variable(self, level: Level) -> str:
         dice, scope, type = self.dice, Scope.LOCAL, "integer"
@@ -65,7 +68,12 @@ class Nest:
 
     def range(self, level: Level, outer: list[str]) -> Range:
         """Adds its index to those in scope. The bounds may use the `outer` ones."""
-        dice, make, name = self.dice, self.make, self.index_variable(level)
+        dice, make = self.dice, self.make
+        known = self.ranges.get(len(make.indices))
+        if known and not level.concurrent and dice.chance(0.1, "same range"):
+            make.indices.append(known.name)
+            return known
+        name = self.index_variable(level)
         low = 1 if "whole columns" in dice.emphasis else dice.choice([1, 1, 1, 2, 3, 0, -2])
         high = low + level.extent - 1 + dice.randrange(abs(level.step))
         self.storage.spans[name] = (low, high)
@@ -78,8 +86,11 @@ class Nest:
             spans = self.storage.span(end) + self.storage.spans[name]
             self.storage.spans[name] = (min(spans), max(spans))
         first, last = ends if level.step > 0 else ends[::-1]
+        new = Range(name, first, last, make.number(level.step, 0.06 if level.step == 1 else 0.3))
+        if not any(each in outer for each in walk(new)):
+            self.ranges[len(make.indices)] = new
         make.indices.append(name)
-        return Range(name, first, last, make.number(level.step, 0.06 if level.step == 1 else 0.3))
+        return new
 
     def body(self) -> Body:
         dice, statements = self.dice, self.statements
@@ -95,6 +106,7 @@ class Nest:
         dice, make, statements = self.dice, self.make, self.statements
         outer, scalars, derived = list(make.indices), list(make.scalars), list(make.derived)
         jumps, level = statements.jumps, self.levels[len(outer)]
+        earlier = self.ranges.get(len(outer))
         ranges = [self.range(level, outer)]
         name, mask, locality = ranges[0].name, None, {}
         if level.concurrent:
@@ -106,7 +118,8 @@ class Nest:
             mask = make.condition(of_inputs=True) if dice.chance(0.3) else None
             statements.jumps = [Jump("cycle", ranges[0].name)]
             statements.localities.append({})
-        else:
+        elif ranges[0] is not earlier:
+            # A loop that a jump names takes its name from its index, so only the first may.
             statements.jumps = jumps + [Jump("cycle", name), Jump("exit", name)]
         body = self.body()
         if level.concurrent:
@@ -114,12 +127,25 @@ class Nest:
         make.indices, make.scalars, make.derived, statements.jumps = outer, scalars, derived, jumps
         return Loop(tuple(ranges), body, level.concurrent, mask, tuple(locality.items()))
 
+    def product(self) -> Body:
+        return Product(self.make, [self.range(level, []) for level in self.levels]).body()
+
+    def neighbours(self) -> Body:
+        """A later nest may read the scalars that an earlier one has left."""
+        body: Body = (self.loop(),)
+        while len(body) < 3 and self.dice.chance(0.05, "neighbour"):
+            if self.dice.chance(0.2):
+                self.make.scalars = [name for name in self.storage.variables if name[0] == "v"]
+            body += (self.loop(),)
+        return body
+
 
 def generate(feature: str, seed: int) -> list[Program]:
     dice = Dice(f"{feature} {seed}")
     dice.emphasis = FEATURES[feature]
     # These choices outlast the tries, which would otherwise favor what seldom goes wrong.
     depth = dice.pick([("one loop", 1, 1), ("", 4, 2), ("", 1.5, 3)])
+    depth = 3 if feature == "products" else depth
     concurrent = range(0)
     if dice.chance(0.08, "concurrent"):
         first = dice.choice([0, dice.randrange(depth)])
@@ -128,7 +154,7 @@ def generate(feature: str, seed: int) -> list[Program]:
     while True:
         try:
             nest = Nest(dice, depth, concurrent, independent)
-            body = (nest.loop(),)
+            body = nest.product() if feature == "products" else nest.neighbours()
             case = pruned(Case(f"{feature}_{seed}", nest.storage.type, nest.storage.finish(), body))
             program = Program(case)
             require(all(v.name in program.expected for v in case.variables

@@ -96,9 +96,10 @@ class Operands:
             return self.storage.cover(Ref(name, tuple(map(self.usual, axes))))
         if len(axes) > 1 and dice.chance(0.02, "transposed"):
             axes = [axes[1], axes[0], *axes[2:]]
-        moves = dice.chance(0.3 if is_stored else 0.85)
+        moves = dice.chance(0.3 if is_stored else 0.85) and not dice.chance(0.05, "same element")
+        distances = [-1, 0, 1] if dice.chance(0.05, "next element") else DISTANCES
         return self.storage.cover(Ref(name, tuple(
-            self.subscript(axis, dice.choice(DISTANCES) * moves) for axis in axes)))
+            self.subscript(axis, dice.choice(distances) * moves) for axis in axes)))
 
     def section(self, name: str, size: int, is_stored: bool = False) -> Ref:
         """It runs along a dimension that no enclosing loop does, if there is one."""
@@ -111,6 +112,8 @@ class Operands:
 
     def section_size(self) -> int:
         is_innermost = len(self.indices) == len(self.extents)
+        if not is_innermost and self.dice.chance(0.1, "same range"):
+            return self.extents[len(self.indices)]
         return self.dice.randint(2, 4 if is_innermost else 20)
 
     def call(self) -> Call:
@@ -133,7 +136,11 @@ class Operands:
         """An operand that does not grow from one iteration to the next, but through an alias."""
         dice, name = self.dice, self.dice.choice(self.inputs)
         match dice.pick([("", 6, "element"), ("", 2, "index"), ("", 1, "constant"),
-                         ("call", 0.3, "call"), ("section", 0.1, "reduction")]):
+                         ("call", 0.3, "call"), ("section", 0.1, "reduction"),
+                         ("root", 0.1 * self.storage.type.startswith("real"), "root")]):
+            case "root":
+                element = self.element(dice.choice([name, name, *self.outputs]))
+                return Operation("sqrt", (Operation("*", (element, element)),))
             case "element":
                 return self.element(name)
             case "index":

@@ -5,15 +5,23 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Sequence
 from itertools import product, repeat
+from math import isqrt
 
 from ..fuzzing.conformance import Invalid, require
 from .memory import LIMIT, Iterations, Memory, View
 from .tree import (Accumulate, Alias, Assign, Body, Bounds, Call, Case, Expr, Form, If, Index, Jump,
                    Loop, Operation, Point, Range, Reduction, Ref, Section, SetIndex)
 
+
+def root(square: int) -> int:
+    require(square >= 0 and isqrt(square) ** 2 == square, "a root that would round")
+    return isqrt(square)
+
+
 OPERATIONS: dict[str, Callable[..., int]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "<": operator.lt, ">": operator.gt,
-    "abs": abs, "max": max, "min": min, "iand": operator.and_, "ieor": operator.xor}
+    "abs": abs, "max": max, "min": min, "iand": operator.and_, "ieor": operator.xor,
+    "sqrt": root}
 REDUCTIONS: dict[str, Callable[[list[int]], int]] = {"sum": sum, "maxval": max, "minval": min}
 
 

@@ -101,6 +101,8 @@ class Statements:
         return (If(self.make.condition(), self.arm(), self.arm() if self.dice.chance(0.4) else ()),)
 
     def jump(self) -> Body:
+        if not self.jumps:
+            return self.store()
         jump = self.dice.choice(self.jumps[-2:] + self.jumps)
         return (If(self.make.condition(), (jump,)), *self.store())
 

@@ -18,6 +18,8 @@ class Storage:
     def __init__(self, dice: Dice) -> None:
         self.dice = dice
         self.type = dice.choice(["integer", "integer", "integer(8)", "real", "real(8)", "real(8)"])
+        if dice.chance(0.01, "reals"):
+            self.type = dice.choice(["real", "real(8)"])
         self.variables: dict[str, Variable] = {}
         # The least and the greatest value of each variable that subscripts use.
         self.spans: dict[str, tuple[int, int]] = {}
@@ -106,6 +108,9 @@ class Storage:
                  or self.variables[name].form is Form.EQUIVALENCED]
         if may_alias and bases and self.dice.chance(0.3, "scalar alias"):
             return self.sharer(self.dice.choice(bases), 0)
+        used = [name for name in self.variables if name.startswith("v")]
+        if may_alias and used and self.dice.chance(0.02, "same scalar"):
+            return self.dice.choice(used)
         return self.data("v", 0, self.scope())
 
     def span(self, subscript: Index | Section | Ref) -> tuple[int, int]:

@@ -26,6 +26,8 @@ struct Schedule {
   /// The innermost loop and that of this dimension run in square tiles.
   std::optional<unsigned> tiledWith = {};
   int64_t tileSize = 0;
+  /// The innermost loop may run on into the next columns.
+  bool joinsColumns = false;
 };
 
 /// Holds if at least one test of each clause does.

@@ -9,6 +9,7 @@
 
 #include "spruce/Analysis/DependenceGraph.h"
 #include "spruce/Analysis/LoopVariation.h"
+#include "spruce/Dialect/SpruceOps.h"
 
 namespace spruce {
 
@@ -16,12 +17,20 @@ namespace spruce {
 /// that a sweep's have, so that one dependence test serves for all.
 class IterationSpace {
 public:
-  /// The first `fixed` indices are held still, and are no dimensions.
+  /// The first `fixed` indices are held still, and are no dimensions. The
+  /// indices of the `inner` nests are further dimensions. Each of those lies in
+  /// the one before, and its bounds are invariant in `loop`.
   IterationSpace(mlir::Operation *loop, MemoryAnalysis &analysis,
-                 unsigned fixed = 0);
+                 unsigned fixed = 0, llvm::ArrayRef<NestOp> inner = {});
 
   /// The same access, with each subscript in terms of the iterations' numbers.
   Access describe(Access access);
+  /// A described access as it will be one trip later along `dimension`.
+  Access advance(Access access, unsigned dimension);
+  /// What a described subscript gains in each trip along `dimension`, if that
+  /// is the same everywhere.
+  std::optional<LinearForm> getStride(const LinearForm &position,
+                                      unsigned dimension) const;
   LoopVariation &getVariation() { return variation; }
 
   /// Whether `op` is a branch or a nest that goes one way in all iterations.
@@ -34,26 +43,42 @@ public:
   getSharedAccesses(llvm::SmallVectorImpl<Access> *privates = nullptr);
   /// Between two accesses that `describe` has given.
   Dependence getDependence(const Access &first, const Access &second) const;
+
+  /// What a test ahead of the loop must find.
+  struct Assumptions {
+    /// The variables of each pair share no byte.
+    llvm::SetVector<std::pair<mlir::Value, mlir::Value>> apart;
+    /// No two iterations have the same value of a linearized subscript.
+    Guard strides;
+
+    size_t size() const { return apart.size() + strides.size(); }
+    bool empty() const { return size() == 0; }
+  };
   /// Among such accesses, for iterations that run in order. There is none if
-  /// the accesses are too many to compare. With `apart`, variables that only
-  /// may overlap are listed there, for a test ahead of the loop, and give no
-  /// edge.
-  using Pairs = llvm::SetVector<std::pair<mlir::Value, mlir::Value>>;
-  std::optional<DependenceGraph> getGraph(llvm::ArrayRef<Access> accesses,
-                                          Pairs *apart = nullptr);
+  /// the accesses are too many to compare. With `assumed`, what a test can rule
+  /// out is listed there, and gives no edge. Nor does a pair that it `ignores`.
+  std::optional<DependenceGraph>
+  getGraph(llvm::ArrayRef<Access> accesses, Assumptions *assumed = nullptr,
+           llvm::function_ref<bool(const Access &, const Access &)> ignores =
+               nullptr);
 
   /// If only tests of their ranges stand between `accesses` and independence,
   /// those tests. Their symbols are invariant, but may be defined in the loop.
   std::optional<Guard> findGuard(llvm::ArrayRef<Access> accesses) const;
 
 private:
+  void addDimensions(mlir::Operation *owner, mlir::ValueRange all,
+                     unsigned fixed);
+  unsigned countDimensionsAround(mlir::Operation *op) const;
   mlir::Value findWhole(const Access &access);
+  bool assumeOneToOne(const Access &access, Guard &guard);
   LinearForm describe(const LinearForm &form);
   LinearForm describe(const Symbol &symbol);
 
   mlir::Operation *loop;
   MemoryAnalysis &analysis;
   LoopVariation variation;
+  llvm::SmallVector<NestOp, 2> inner;
   llvm::SmallVector<LinearForm, 3> extents;
   /// Bit d is set if only run time knows the step of dimension d.
   unsigned unknownSteps = 0;

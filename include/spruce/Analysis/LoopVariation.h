@@ -48,6 +48,9 @@ public:
   /// The variation of a subscript that `analysis` has described.
   Variation get(const LinearForm &form);
 
+  /// Whether `form`, which is invariant, can be computed ahead of the loop.
+  bool canHoist(const LinearForm &form);
+
   /// Takes `value` for one that can be hoisted, which the client will see to.
   /// Nothing that depends on it may have been asked about.
   void assumeInvariant(mlir::Value value);

@@ -51,6 +51,14 @@ def PassSections : SprucePass<"spruce-pass-sections"> {
   }];
 }
 
+def SpecializeCalls : SprucePass<"spruce-specialize-calls"> {
+  let summary = "Give a procedure a twin for the constants that a call passes";
+  let description = [{
+    That is done where a constant makes a loop short, or fixes its step or the
+    length of an array's columns.
+  }];
+}
+
 def InlineArgumentCopies : SprucePass<"spruce-inline-argument-copies"> {
   let summary = "Turn copy-in and copy-out into sweeps";
   let description = [{

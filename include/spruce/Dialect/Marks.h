@@ -32,6 +32,14 @@ constexpr llvm::StringLiteral versions = "spruce.versions";
 /// On what computes a statement's guard: that holds if the arrays that the
 /// statement reaches under different names are disjoint.
 constexpr llvm::StringLiteral holdsIfApart = "spruce.holds_if_apart";
+/// On a fir.if: it only skips a nest, and what follows that, where an outer
+/// index of the nest has no trips, and the indices are in their first order.
+constexpr llvm::StringLiteral hasTrips = "spruce.has_trips";
+/// On a nest: its innermost index may run on into the next columns, so its
+/// subscripts do not show which elements it touches.
+constexpr llvm::StringLiteral joined = "spruce.joined";
+/// On a nest: its trips were found not to jam, and the user has been told.
+constexpr llvm::StringLiteral unjammed = "spruce.unjammed";
 /// On a loop or a nest: it seldom runs, and deserves no second version.
 constexpr llvm::StringLiteral cold = "spruce.cold";
 

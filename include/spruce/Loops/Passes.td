@@ -7,16 +7,20 @@
 include "spruce/Dialect/SprucePass.td"
 
 def ScheduleNests : SprucePass<"spruce-schedule-nests"> {
-  let summary = "Order the indices of each nest, and mark it for the vectorizer";
+  let summary = "Restructure each nest, and mark it for the vectorizer";
   let description = [{
-    The dependence graph says which orders are legal, and the cost model which
-    is best. A nest that a sweep's plan has scheduled keeps its order. A loop may
-    move inside the nests that it holds, and a tiny inner loop is unrolled.
-    Assignments of scalars become stores.
+    The dependence graph says what is legal, and the cost model what is best. In
+    turn, tiny inner loops are unrolled; matrix products go to the kernel; loops
+    move inside others, change places, or are tiled; outer trips are jammed;
+    neighbouring nests are fused; elements stay in registers; and costly values
+    are taken out of serial loops. A nest that a sweep's plan has scheduled keeps
+    its order. Assignments of scalars become stores.
   }];
   let options = [
     Option<"plan", "plan", "std::string", "\"cheapest\"",
-           "For tests: force reordered, or plant flipped">
+           "For tests: force reordered, jammed or fused, or plant flipped">,
+    Option<"grows", "grows", "bool", "true",
+           "Also jam, distribute and recognize products, which add code">
   ];
 }
 

@@ -13,6 +13,7 @@ namespace spruce {
 
 /// Where a variable lies in memory. All but the extents count bytes.
 struct Layout {
+  Layout() = default;
   Layout(CodeBuilder &builder, mlir::Value variable);
 
   mlir::Value address, elementSize;

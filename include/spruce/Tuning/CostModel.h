@@ -31,6 +31,9 @@ public:
   /// How many lines a loop may stride across, and find in that cache next time.
   int64_t getCrossingLength() const;
 
+  /// How many vector registers there are.
+  unsigned getRegisterCount() const { return getProcessor().registers; }
+
   /// What an access to `bytes` adds to each trip of an innermost loop, counted
   /// in loads. It moves by `stride` elements, or by whole columns across
   /// `dimensions` faster subscripts.
@@ -42,6 +45,7 @@ private:
     int64_t vectorBytes = tuning::usualVectorBytes;
     int64_t lineBytes = tuning::usualLineBytes;
     int64_t cacheBytes = tuning::usualCacheBytes;
+    unsigned registers = tuning::usualRegisters;
   };
   /// Asks LLVM on first use, since most files have no such question.
   const Processor &getProcessor() const;
@@ -58,6 +62,11 @@ enum class PlanChoice {
   Guard,
   /// A DO nest runs in some other order than the source's.
   Reordered,
+  /// DO nests are jammed, or go to the kernel for products.
+  Jammed,
+  /// Neighbouring nests are fused, loops are distributed, and elements are
+  /// carried from trip to trip.
+  Fused,
   /// A planted fault: a sweep's loops run the wrong way, and a DO nest's
   /// dependences are ignored.
   Flipped,

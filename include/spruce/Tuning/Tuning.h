@@ -21,8 +21,22 @@ constexpr size_t maxInlinedSize = 300;
 /// What inlining adds for one call, with the calls in it, and to one procedure.
 constexpr size_t maxCallGrowth = 3000;
 constexpr size_t maxInlinedGrowth = 30000;
-/// A procedure that gets a twin for strided arguments.
+/// A procedure that gets a twin for strided arguments, or for constant ones.
 constexpr size_t maxTwinSize = 3000;
+/// A constant argument is followed through this many calls.
+constexpr unsigned maxConstantDepth = 4;
+/// What the twins for constant arguments add for one procedure.
+constexpr size_t maxTwinGrowth = 6000;
+/// An innermost loop that is jammed fully. A longer one is jammed in pairs, and
+/// only if it has a chain.
+constexpr size_t maxJammedBodySize = 160;
+/// A loop once its trips are jammed.
+constexpr size_t maxJammedSize = 4000;
+/// A loop that is distributed. In a longer one the costly values matter little.
+constexpr size_t maxDistributedSize = 250;
+/// Two nests that come to share their outer loop, or all their loops.
+constexpr size_t maxFusedNestSize = 1500;
+constexpr size_t maxFusedBodySize = 400;
 /// What computing an expression at several places adds.
 constexpr size_t maxCopiedOperations = 2000;
 /// A loop nest that gets a version for unit strides.
@@ -65,6 +79,8 @@ constexpr size_t maxAvailableLoads = 32;
 constexpr int maxLookBack = 200;
 /// The pairs of accesses that one nest's dependence graph compares.
 constexpr size_t maxAccessPairs = 20000;
+/// The pairs that are compared to follow one trip, most of them in one step.
+constexpr size_t maxForwardedPairs = 200000;
 /// The elements of an initial value that LLVM is left to insert one by one.
 constexpr size_t maxInsertedElements = 64;
 /// A procedure with more loops, counting all their versions, is cut into parts
@@ -94,7 +110,7 @@ constexpr int64_t longestUnrolled = 16;
 /// Spruce itself unrolls an inner loop of up to this many trips and operations,
 /// so that the loop around it counts as innermost.
 constexpr int64_t maxOwnUnrolledTrips = 8;
-constexpr size_t maxOwnUnrolledSize = 200;
+constexpr size_t maxOwnUnrolledSize = 800;
 /// A shorter loop is unrolled or is one vector, and is not worth splitting.
 constexpr int64_t shortestSplit = 32;
 /// An innermost loop of up to this many tiles stays in the cache, and is not
@@ -104,6 +120,25 @@ constexpr int64_t mostUncutTiles = 6;
 constexpr double leastInterchangeGain = 1.25;
 /// A loop of fewer trips gains nothing from running innermost.
 constexpr int64_t fewestSunkTrips = 8;
+/// This many trips of an outer loop share one run of an inner loop. That covers
+/// the latency of an addition, and leaves few enough streams to prefetch.
+constexpr int64_t jammedTrips = 4;
+/// Jamming pays if those trips share this much of the inner loop's accesses.
+constexpr double leastJammedShare = 0.4;
+/// The most trips of the inner loop by which a jammed trip lags behind another.
+constexpr int64_t maxSkew = 2;
+/// LLVM hoists no load out of a loop with many more accesses than this.
+constexpr size_t crowdedLoopAccesses = 64;
+/// The most trips by which a fused nest lags behind the one before it.
+constexpr int64_t maxFusionLag = 8;
+/// Nests of fewer iterations find their arrays in the cache without fusion.
+constexpr int64_t fewestFusedIterations = 16384;
+/// A serial loop keeps up to this many elements in registers for its next trip.
+constexpr size_t maxCarriedElements = 12;
+/// A distributed loop computes its costly values for this many trips at a time.
+constexpr int64_t distributedStrip = 128;
+/// A DO nest goes to the kernel for products if each index has this many trips.
+constexpr int64_t fewestProductTrips = 16;
 /// Up to this many elements are computed into registers, and then stored.
 constexpr int64_t maxHeldTogether = 4;
 /// A shorter run is quicker to copy in a loop than by a call.
@@ -193,6 +228,7 @@ constexpr size_t instructionsPerAddition = 16;
 // The cost model's guesses, where LLVM knows nothing of a target.
 
 constexpr int64_t usualVectorBytes = 16;
+constexpr unsigned usualRegisters = 16;
 constexpr int64_t usualLineBytes = 64;
 constexpr int64_t usualCacheBytes = 32 * 1024;
 /// A line of the cache costs as much to fetch as this many loads.

@@ -43,6 +43,8 @@ void spruce::emitNest(CodeBuilder &builder, ValueRange extents,
   nest.setUnordered(schedule.isParallel);
   nest.setVector(schedule.isParallel || schedule.isInnermostParallel);
   nest.setScheduled(true);
+  if (schedule.joinsColumns)
+    nest->setAttr(marks::joined, builder.getUnitAttr());
   if (schedule.tiledWith)
     nest.setTiles(tiles);
   builder.fill(nest, [&](ValueRange outermostFirst, ValueRange) {

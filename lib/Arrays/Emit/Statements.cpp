@@ -203,11 +203,11 @@ void StatementEmitter::emitRuns(ValueRange over, const Schedule &schedule,
 
 void StatementEmitter::emitInPlace(const Schedule &schedule) {
   auto emitElements = [&](ValueRange over) {
-    emitNest(builder, over,
-             sharing == Sharing::None
-                 ? schedule
-                 : Schedule{schedule.loops, schedule.isParallel},
-             sharing == Sharing::Workshare,
+    Schedule own = sharing == Sharing::None
+                       ? schedule
+                       : Schedule{schedule.loops, schedule.isParallel};
+    own.joinsColumns = !llvm::equal(over, extents);
+    emitNest(builder, over, own, sharing == Sharing::Workshare,
              [&](ValueRange indices) { emitElement(indices); });
   };
   if (sharing != Sharing::None || !statement.isElementwise ||
@@ -465,10 +465,13 @@ static void emitFused(CodeBuilder &builder, const GroupPlan &group) {
       return held.isContracted && held.store.operand.variable == variable;
     });
   });
-  if (canCollapse)
-    extents = collapseExtents(builder, extents, variables.getArrayRef());
+  Values over = canCollapse
+                    ? collapseExtents(builder, extents, variables.getArrayRef())
+                    : extents;
+  Schedule schedule = group.schedule;
+  schedule.joinsColumns = over != extents;
 
-  emitNest(builder, extents, group.schedule, false, [&](ValueRange indices) {
+  emitNest(builder, over, schedule, false, [&](ValueRange indices) {
     auto forEachInMemory = [&](function_ref<void(Scalar, Value)> visit) {
       for (const GroupPlan::Held &held : group.held)
         if (!held.isContracted)

@@ -40,6 +40,7 @@ public:
 private:
   bool tryAdd(fir::DoLoopOp op);
   fir::DoLoopOp findInner(LoopVariation &variation);
+  bool areAheadOfGuards(ValueRange values);
   void emitFrom(size_t depth);
   void emitNest();
 
@@ -48,6 +49,7 @@ private:
   CodeBuilder builder;
   SmallVector<Access, 0> accesses;
   SmallVector<DoLoop, 3> loops;
+  fir::IfOp outermostGuard;
 };
 } // namespace
 
@@ -142,8 +144,13 @@ void NestRaiser::emitNest() {
   });
 }
 
-/// An inner loop's bounds are evaluated, and its variable is defined, only if
-/// the loops around it have trips.
+bool NestRaiser::areAheadOfGuards(ValueRange values) {
+  return llvm::none_of(
+      values, [&](Value value) { return isDefinedIn(value, outermostGuard); });
+}
+
+/// An inner loop's variable is defined only if the loops around it have trips.
+/// So are its bounds evaluated, unless that is safe anywhere.
 void NestRaiser::emitFrom(size_t depth) {
   DoLoop &loop = loops[depth];
   Value first = loop.op.getLowerBound(), last = loop.op.getUpperBound(),
@@ -151,11 +158,24 @@ void NestRaiser::emitFrom(size_t depth) {
   if (depth + 1 == loops.size()) {
     emitNest();
   } else {
-    auto guard = builder.make<fir::IfOp>(builder.hasTrips(first, last, step),
-                                         /*withElseRegion=*/false);
+    Value hasTrips;
+    {
+      CodeBuilder::Detour detour(builder);
+      if (depth != 0 && areAheadOfGuards({first, last, step}))
+        builder.setInsertionPoint(outermostGuard);
+      hasTrips = builder.hasTrips(first, last, step);
+    }
+    auto guard = builder.make<fir::IfOp>(hasTrips, /*withElseRegion=*/false);
+    guard->setAttr(marks::hasTrips, builder.getUnitAttr());
+    outermostGuard = depth == 0 ? guard : outermostGuard;
     Operation *end = guard.getThenRegion().front().getTerminator();
-    while (loop.definition->getNextNode() != loops[depth + 1].op)
-      loop.definition->getNextNode()->moveBefore(end);
+    while (loop.definition->getNextNode() != loops[depth + 1].op) {
+      // Ahead of the guards, a bound can be compared with another nest's.
+      Operation *op = loop.definition->getNextNode();
+      bool canPrecede =
+          analysis.canSpeculate(op) && areAheadOfGuards(op->getOperands());
+      op->moveBefore(canPrecede ? outermostGuard : end);
+    }
     builder.setInsertionPoint(end);
     emitFrom(depth + 1);
     builder.setInsertionPointAfter(guard);

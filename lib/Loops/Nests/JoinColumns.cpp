@@ -7,7 +7,7 @@
 // The iterations keep their order. What is gained is the start and the end of a
 // vector loop for each column, which cost as much as a short column does.
 
-#include "Orders.h"
+#include "Rewrites.h"
 #include "spruce/Support/Layout.h"
 #include "spruce/Support/Remarks.h"
 #include "spruce/Support/TripPreview.h"
@@ -89,7 +89,7 @@ bool spruce::tryJoiningColumns(NestOp nest, const ModuleFacts &facts) {
         described.getVariation() || !access.isWrite)
       moving.push_back(std::move(described));
   }
-  IterationSpace::Pairs mayOverlap;
+  IterationSpace::Assumptions mayOverlap;
   std::optional<DependenceGraph> graph = space.getGraph(moving, &mayOverlap);
   if (!graph || !graph->empty())
     return false;
@@ -126,6 +126,7 @@ bool spruce::tryJoiningColumns(NestOp nest, const ModuleFacts &facts) {
         builder.add(firsts[rank - 1 - d], builder.add(joined[d], -1)));
   BlockArgument index = nest.getIndices().back();
   index.setType(builder.getIndexType());
+  nest->setAttr(marks::joined, builder.getUnitAttr());
 
   if (mayOverlap.empty())
     for (const Access &access : moving)

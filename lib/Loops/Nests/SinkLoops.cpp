@@ -9,7 +9,7 @@
 // loop over the strip. A value that passes between segments is computed again,
 // or kept in an array with an element for each index of the strip.
 
-#include "Orders.h"
+#include "Rewrites.h"
 #include "spruce/Support/Remarks.h"
 #include "spruce/Support/TripPreview.h"
 
@@ -72,7 +72,7 @@ private:
   SmallVector<unsigned, 3> order;
   /// What the test ahead of the nest must find.
   Values conditions;
-  IterationSpace::Pairs apart;
+  IterationSpace::Assumptions assumed;
   /// The stores that the dependence graph covers.
   DenseSet<Operation *> statements;
   /// The private scalars that several segments use.
@@ -183,8 +183,8 @@ StringRef LoopSinker::findOrder(unsigned index) {
   // What a settled guard would do otherwise is left out.
   llvm::erase_if(shared,
                  [&](const Access &each) { return !findHome(each.op); });
-  std::optional<DependenceGraph> graph = space.getGraph(shared, &apart);
-  if (!graph || apart.size() > tuning::maxGuardClauses)
+  std::optional<DependenceGraph> graph = space.getGraph(shared, &assumed);
+  if (!graph || assumed.size() > tuning::maxGuardClauses)
     return "it has too many accesses to compare";
   for (unsigned place : llvm::seq(nest.getRank()))
     if (place != index)
@@ -374,7 +374,7 @@ bool LoopSinker::emit(int64_t length, int64_t fewestTrips) {
   for (Value condition : conditions)
     applies = builder.both(applies, getUniform(condition));
   auto choice = builder.make<fir::IfOp>(
-      builder.both(applies, emitApart(builder, space, apart)),
+      builder.both(applies, emitTest(builder, space, assumed)),
       /*withElseRegion=*/true);
   builder.setInsertionPointToStart(&choice.getThenRegion().front());
 
@@ -432,17 +432,12 @@ static std::optional<unsigned> findBestIndex(NestOp nest,
   return best;
 }
 
-bool spruce::trySinking(NestOp nest, const ModuleFacts &facts,
-                        const CostModel &costs, bool isForced) {
+bool spruce::trySinking(NestOp nest, const Scheduling &scheduling) {
+  const auto &[facts, costs, choice] = scheduling;
+  bool isForced = choice == PlanChoice::Reordered;
   // The loops within an intrinsic function are in the order that it chose.
-  if (!nest.getScheduled() && nest.getIndices().front().getType().isIndex())
-    return false;
-  // OpenMP's passes look for the loops of these constructs where they are.
-  if (!holds<NestOp>(nest) || !nest.getInits().empty() || nest.getTiles() ||
-      nest->hasAttr(marks::cold) ||
-      fir::getTargetTriple(nest->getParentOfType<ModuleOp>()).isGPU() ||
-      nest->getParentOfType<omp::WorkshareOp>() ||
-      nest->getParentOfType<omp::WorkdistributeOp>() ||
+  if ((!nest.getScheduled() && !isDoNest(nest)) || !holds<NestOp>(nest) ||
+      !nest.getInits().empty() || !canRestructure(nest) ||
       countOperations(nest) > tuning::maxSunkNestSize)
     return false;
   MemoryAnalysis analysis(facts);
