@@ -51,7 +51,6 @@ class Printer:
     def __init__(self, case: Case) -> None:
         self.constant, self.conversion = SPELLINGS[case.type]
         self.variables = {variable.name: variable for variable in case.variables}
-        self.named_loops = {node.loop for node in walk(case.body) if isinstance(node, Jump)}
 
     def expr(self, node: Expr, is_operand: bool = False) -> str:
         match node:
@@ -97,7 +96,7 @@ class Printer:
                 return [f"{node.keyword} over_{node.loop}"]
             case Loop():
                 name = node.ranges[0].name
-                if name not in self.named_loops:
+                if not any(isinstance(each, Jump) and each.loop == name for each in walk(node)):
                     return [self.header(node), *self.block(node.body), "end do"]
                 return [f"over_{name}: {self.header(node)}", *self.block(node.body),
                         f"end do over_{name}"]

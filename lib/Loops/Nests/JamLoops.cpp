@@ -28,6 +28,7 @@ public:
 
 private:
   void findShared(Block &block);
+  NestOp findJudge(const Access &a, const Access &b);
   bool canShare(NestOp inner);
   void emitSkewed(NestOp inner);
   void emitBlock(Block &block);
@@ -69,17 +70,36 @@ void LoopJammer::findShared(Block &block) {
   }
 }
 
+/// The nest by whose indices two accesses are compared: the only one of
+/// `sharedNests` that holds either.
+NestOp LoopJammer::findJudge(const Access &a, const Access &b) {
+  NestOp judge;
+  for (NestOp nest : sharedNests)
+    if (nest->isAncestor(a.op) || nest->isAncestor(b.op)) {
+      if (judge)
+        return nullptr;
+      judge = nest;
+    }
+  return judge;
+}
+
 /// Whether the trips may share `inner`: each must
 /// need of those before it only what they did at the same place, or earlier.
 /// A `skew` makes that so by letting each trip lag.
 bool LoopJammer::canShare(NestOp inner) {
   IterationSpace both(loop, analysis, /*fixed=*/0, inner);
-  SmallVector<Access, 0> own = both.getSharedAccesses();
-  llvm::erase_if(
-      own, [&](const Access &each) { return !inner->isAncestor(each.op); });
-  std::optional<DependenceGraph> graph = both.getGraph(own, &assumed);
+  std::optional<DependenceGraph> graph =
+      both.getGraph(both.getSharedAccesses(), &assumed,
+                    [&](const Access &a, const Access &b) {
+                      return findJudge(a, b) != inner;
+                    });
   if (!graph)
     return false;
+  // The distances say nothing of the order within nests that are deeper still.
+  if (holds<NestOp>(inner))
+    return llvm::all_of(graph->getEdges(), [](const Dependence &edge) {
+      return edge.distances[0].isZero();
+    });
   auto order = llvm::to_vector(llvm::seq(1U, 1 + inner.getRank()));
   order.push_back(0);
   if (graph->findSchedule(order, DependenceGraph::Freedom::None))
@@ -101,17 +121,12 @@ StringRef LoopJammer::findObstacle() {
       !obstacle.empty())
     return obstacle;
   findShared(*loop.getBody());
-  // Two accesses in one of these nests are judged by their places in it.
   llvm::erase_if(sharedNests, [&](NestOp nest) {
     return !hasTrueSubscripts(nest) || nest->getParentOfType<NestOp>() != loop;
   });
-  auto shareNest = [&](const Access &a, const Access &b) {
-    return llvm::any_of(sharedNests, [&](NestOp nest) {
-      return nest->isAncestor(a.op) && nest->isAncestor(b.op);
-    });
-  };
-  std::optional<DependenceGraph> graph =
-      space.getGraph(space.getSharedAccesses(&privates), &assumed, shareNest);
+  std::optional<DependenceGraph> graph = space.getGraph(
+      space.getSharedAccesses(&privates), &assumed,
+      [&](const Access &a, const Access &b) { return bool(findJudge(a, b)); });
   if (graph && !(graph->empty() && llvm::all_of(sharedNests, [&](NestOp nest) {
                    return canShare(nest);
                  })))
