@@ -77,41 +77,45 @@ void spruce::reuseLoads(func::FuncOp procedure, const ModuleFacts &facts) {
     load->erase();
 }
 
-/// Loads ahead of `sweep` the descriptors that it would load for each element.
-/// Their arrays can then be tested for overlap.
-static void hoistOutOf(SweepOp sweep, const ModuleFacts &facts) {
+/// Loads ahead of `loop` the descriptors that it would load for each element.
+/// Their arrays can then be tested for overlap, and compared with a
+/// neighbour's.
+static void hoistOutOf(Operation *loop, const ModuleFacts &facts) {
+  while (loop->getParentOp()->hasAttr(marks::hasTrips))
+    loop = loop->getParentOp();
   MemoryAnalysis analysis(facts);
   std::optional<SmallVector<Access, 0>> inside;
-  for (auto load : collect<fir::LoadOp>(sweep)) {
+  for (auto load : collect<fir::LoadOp>(loop)) {
     if (!isa<fir::BaseBoxType>(load.getType()))
       continue;
     if (!inside) {
-      inside = analysis.getAccesses(sweep);
+      inside = analysis.getAccesses(loop);
       llvm::erase_if(*inside, [](const Access &each) { return !each.isWrite; });
     }
     SmallVector<Operation *> chain = {load};
-    while (isDefinedIn(chain.back()->getOperand(0), sweep)) {
+    while (isDefinedIn(chain.back()->getOperand(0), loop)) {
       auto part =
           chain.back()->getOperand(0).getDefiningOp<hlfir::DesignateOp>();
       if (!part || part->getNumOperands() != 1)
         break;
       chain.push_back(part);
     }
-    if (isDefinedIn(chain.back()->getOperand(0), sweep) ||
+    if (isDefinedIn(chain.back()->getOperand(0), loop) ||
         !llvm::all_of(
             chain, [&](Operation *op) { return analysis.canSpeculate(op); }) ||
         mayConflict(analysis.getAccesses(load), *inside))
       continue;
     for (Operation *op : llvm::reverse(chain))
-      op->moveBefore(sweep);
+      op->moveBefore(loop);
   }
 }
 
 namespace {
 struct ReuseLoads : spruce::impl::ReuseLoadsBase<ReuseLoads> {
   void runOnOperation() override {
-    for (auto sweep : collect<SweepOp>(getOperation()))
-      hoistOutOf(sweep, getAnalysis<ModuleFacts>());
+    for (Operation *loop : collect<SweepOp, NestOp>(getOperation()))
+      if (isa<SweepOp>(loop) || !holds<CallOpInterface>(loop))
+        hoistOutOf(loop, getAnalysis<ModuleFacts>());
     for (auto procedure : getOperation().getOps<func::FuncOp>()) {
       reuseLoads(procedure, getAnalysis<ModuleFacts>());
       simplifyExtents(procedure, getAnalysis<ModuleFacts>());

@@ -348,7 +348,7 @@ static Gain findGain(NestOp innermost, NestOp outer, unsigned place,
                : Gain::None;
   return countOperations(innermost) <= tuning::maxJammedBodySize &&
                  sharesAccesses(innermost, outer, place, facts) &&
-                 isVectorLoop(innermost, facts)
+                 isVectorLoop(innermost, facts, /*mayTest=*/isNearest)
              ? Gain::Reuse
              : Gain::None;
 }

@@ -51,11 +51,13 @@ findCovered(NestOp nest, IterationSpace &space, MemoryAnalysis &analysis) {
   return covered;
 }
 
-bool spruce::isVectorLoop(NestOp nest, const ModuleFacts &facts) {
+bool spruce::isVectorLoop(NestOp nest, const ModuleFacts &facts, bool mayTest) {
   MemoryAnalysis analysis(facts);
   IterationSpace space(nest, analysis, /*fixed=*/nest.getRank() - 1);
   auto covered = findCovered(nest, space, analysis);
-  auto graph = covered ? space.getGraph(*covered) : std::nullopt;
+  IterationSpace::Assumptions assumed;
+  auto graph = covered ? space.getGraph(*covered, mayTest ? &assumed : nullptr)
+                       : std::nullopt;
   return graph && graph->empty();
 }
 

@@ -227,10 +227,12 @@ bool ProductRecognizer::canRunRestFirst() {
   return llvm::all_of(accesses, [&](const Access &other) {
     if (other.op == update.store || other.op == update.sum ||
         other.op == update.left || other.op == update.right)
-      return innermost->isAncestor(other.op) || !mayOverlap(other, c);
+      return true;
+    // Run time keeps the result's elements apart from the factors'.
+    bool mayChangeFactor = !other.hasSamePlaceAs(c) &&
+                           (mayOverlap(other, a) || mayOverlap(other, b));
     if (!isa<fir::LoadOp, fir::StoreOp>(other.op) ||
-        (other.isWrite && (!getAssignedScalar(other.op) ||
-                           mayOverlap(other, a) || mayOverlap(other, b))))
+        (other.isWrite && (!getAssignedScalar(other.op) || mayChangeFactor)))
       return false;
     if (other.op == result || !mayOverlap(other, c))
       return true;

@@ -51,8 +51,9 @@ void fuseNests(mlir::Operation *root, const Scheduling &scheduling);
 /// may.
 bool tryJoiningColumns(NestOp nest, const ModuleFacts &facts);
 
-/// Whether the innermost index of `nest` carries nothing but scalars.
-bool isVectorLoop(NestOp nest, const ModuleFacts &facts);
+/// Whether the innermost index of `nest` carries nothing but scalars. With
+/// `mayTest`, arrays that only may overlap are taken to be apart.
+bool isVectorLoop(NestOp nest, const ModuleFacts &facts, bool mayTest = false);
 
 /// Sets `vector` on an innermost `nest`, if need be behind a test.
 void markForVectors(NestOp nest, const Scheduling &scheduling);
