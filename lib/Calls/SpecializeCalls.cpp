@@ -107,6 +107,10 @@ bool Specializer::matters(Value value, int64_t constant, unsigned depth) {
       return std::abs(constant) <= tuning::longestUnrolled ||
              (user->getNumOperands() > (isa<fir::ShapeOp>(user) ? 1 : 2) &&
               value != user->getOperands().back());
+    // A VALUE dummy starts as a copy.
+    if (auto store = dyn_cast<fir::StoreOp>(user))
+      return isa<BlockArgument>(value) &&
+             matters(store.getMemref(), constant, depth);
     if (auto call = dyn_cast<fir::CallOp>(user)) {
       func::FuncOp callee = getCallee(call);
       return callee && depth < tuning::maxConstantDepth &&

@@ -33,14 +33,22 @@ static bool isWorthHoisting(fir::LoadOp load, fir::DoLoopOp innermost,
              variable.getDefiningOp());
 }
 
+/// Those of all its trips, if LLVM will unroll `loop` into the one around it.
+static size_t countAccesses(fir::DoLoopOp loop) {
+  auto first = fir::getIntIfConstant(loop.getLowerBound());
+  auto last = fir::getIntIfConstant(loop.getUpperBound());
+  uint64_t span = first && last ? uint64_t(*last) - *first : UINT64_MAX;
+  return collect<fir::LoadOp, fir::StoreOp>(loop).size() *
+         (span < tuning::longestUnrolled ? span + 1 : 1);
+}
+
 static SmallVector<fir::LoadOp> findHoistable(fir::DoLoopOp innermost,
                                               LoopVariation &variation) {
   SmallVector<fir::LoadOp> loads = collect<fir::LoadOp>(innermost);
   bool hasCopies =
       holds<hlfir::AssignOp, fir::CopyOp, LLVM::MemcpyOp, LLVM::MemmoveOp>(
           innermost);
-  bool isCrowded = loads.size() + collect<fir::StoreOp>(innermost).size() >
-                   tuning::crowdedLoopAccesses;
+  bool isCrowded = countAccesses(innermost) > tuning::crowdedLoopAccesses;
   llvm::erase_if(loads, [&](fir::LoadOp load) {
     return !isWorthHoisting(load, innermost, hasCopies, isCrowded) ||
            !variation.get(load).canHoist();

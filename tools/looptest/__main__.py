@@ -1,6 +1,6 @@
 """Compare a Fortran compiler with a reference on generated DO and DO CONCURRENT nests.
 
-Each seed gives one nest, with the variables that it works on.
+Each seed gives one nest or a few, with the variables that they work on.
 Failures are shrunk, and kept as programs that check themselves.
 """
 
