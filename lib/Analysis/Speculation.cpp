@@ -47,6 +47,10 @@ bool MemoryAnalysis::canSpeculate(Operation *op) {
         divisor && fir::getIntIfConstant(divisor.getRhs()).value_or(0) > 0)
       return true;
 
+  // MLIR takes these for pure, whatever their divisors.
+  if (isa<arith::RemSIOp, arith::RemUIOp, arith::FloorDivSIOp>(op))
+    return fir::getIntIfConstant(op->getOperand(1)).value_or(0) > 0;
+
   // Arithmetic on reals may raise a flag, or trap.
   auto isReal = [](Type type) { return isa<FloatType, ComplexType>(type); };
   if (llvm::any_of(op->getOperandTypes(), isReal) ||

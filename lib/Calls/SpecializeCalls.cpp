@@ -47,7 +47,8 @@ private:
 } // namespace
 
 std::optional<int64_t> Specializer::getConstant(Value argument) {
-  if (!isa<IntegerType>(fir::unwrapRefType(argument.getType())))
+  auto type = dyn_cast<IntegerType>(fir::unwrapRefType(argument.getType()));
+  if (!type || !type.isSignless() || type.getWidth() > 64)
     return std::nullopt;
   if (auto known = fixed.find(argument); known != fixed.end())
     return known->second;

@@ -38,6 +38,7 @@ static LogicalResult lower(ReductionGroup &group, LanePolicy lanes,
   // Columns that follow one another in memory run as one.
   MemoryAnalysis analysis(facts);
   llvm::SetVector<Value> variables;
+  bool isJoined = false;
   if (group.front().getExtents().size() > 1 && !group.front().getInto() &&
       llvm::none_of(reducers, std::mem_fn(&Reducer::roundsByColumn)) &&
       llvm::all_of(group, [&](ReduceOp op) {
@@ -47,7 +48,9 @@ static LogicalResult lower(ReductionGroup &group, LanePolicy lanes,
                                      variables.getArrayRef());
     for (auto &reducer : reducers)
       reducer->regroup(extents);
+    isJoined = !llvm::equal(extents, group.front().getExtents());
   }
+  Operation *before = group.back()->getPrevNode();
 
   auto replace = [&](size_t member, Value value) {
     Value result = group[member].getResult();
@@ -75,6 +78,10 @@ static LogicalResult lower(ReductionGroup &group, LanePolicy lanes,
                                                  " more");
     }
   }
+  for (Operation *op = group.back(); isJoined && op && op != before;
+       op = op->getPrevNode())
+    for (auto nest : collect<NestOp>(op))
+      nest->setAttr(marks::joined, builder.getUnitAttr());
   for (ReduceOp op : group)
     op.erase();
   return success();

@@ -28,7 +28,8 @@ static bool findStores(Value address, SmallVectorImpl<Operation *> &stores) {
       return true;
     bool isView = isa<hlfir::DeclareOp, hlfir::DesignateOp, fir::BoxAddrOp,
                       fir::ConvertOp>(user) ||
-                  (isDescriptor && isa<fir::LoadOp>(user));
+                  (isDescriptor && isa<fir::LoadOp>(user) &&
+                   !fir::isPointerType(address.getType()));
     return isView && llvm::all_of(user->getResults(), [&](Value view) {
              return findStores(view, stores);
            });

@@ -387,7 +387,13 @@ void spruce::jamAround(NestOp nest, const Scheduling &scheduling,
   for (bool isNearest : {true, false}) {
     if (place == 0) {
       outer = getOuterNest(outer);
-      if (!outer || !runsAlike(nest, outer, facts))
+      if (!outer || outer->hasAttr(marks::unjammed))
+        return;
+      // The mark spares its other nests the count.
+      if (countOperations(outer) > tuning::maxJammedSize / 2)
+        return outer->setAttr(marks::unjammed,
+                              UnitAttr::get(outer.getContext()));
+      if (!runsAlike(nest, outer, facts))
         return;
       place = outer.getRank();
     }
@@ -401,7 +407,7 @@ void spruce::jamAround(NestOp nest, const Scheduling &scheduling,
       factor = std::min<int64_t>(factor, 2);
     if (!isDoNest(outer) || !canRestructure(outer) ||
         !outer.getInits().empty() || outer->hasAttr(marks::joined) ||
-        outer->hasAttr(marks::unjammed) ||
+
         countOperations(outer) * factor > tuning::maxJammedSize)
       return;
     Gain gain = findGain(nest, outer, place, isNearest, facts);

@@ -356,6 +356,8 @@ void LoopSinker::emitBlock(Block &block) {
           firsts, lasts, getAll(inner.getSteps()), ValueRange(),
           ValueRange(inner.getIndices()).getTypes());
       copy.setScheduled(true);
+      if (!hasTrueSubscripts(inner))
+        copy->setAttr(marks::joined, builder.getUnitAttr());
       builder.fill(copy, [&](ValueRange at, ValueRange) {
         indices.map(inner.getIndices(), at);
         emitBlock(*inner.getBody());

@@ -17,7 +17,8 @@ void spruce::unrollIfTiny(NestOp nest) {
   if (nest.getRank() != 1 || !first || !last || *last < *first ||
       uint64_t(*last) - *first >= tuning::maxOwnUnrolledTrips ||
       fir::getIntIfConstant(nest.getSteps()[0]) != 1 || nest.getAnnotation() ||
-      !isa<NestOp>(nest->getParentOp()) || !isInnermost(nest) ||
+      nest->hasAttr(marks::joined) || !isa<NestOp>(nest->getParentOp()) ||
+      !isInnermost(nest) ||
       countOperations(nest) * (*last - *first + 1) > tuning::maxOwnUnrolledSize)
     return;
   // The marks speak of this nest, and not of the one around it.
