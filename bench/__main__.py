@@ -25,7 +25,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--fc", default="build/bin/spruce", help="the compiler to judge (default: %(default)s)")
     add("--peer", action="append", help="a compiler to compare with; may be repeated (default: "
-        "those installed of flang-22, and $GFORTRAN or else gfortran)")
+        "those installed of ifx or $IFX, flang-22, and gfortran or $GFORTRAN)")
     add("--flags", default="-O3 -march=native", help="options for all (default: %(default)s)")
     add("--ordered", action="store_true", help="add a column for -fordered-reductions")
     add("--second-forms", action="store_true", help="time the second form of each kernel")

@@ -9,18 +9,20 @@ from html import escape
 WIDTH, LEFT, RIGHT, TOP, ROW = 820, 200, 790, 104, 19
 # Series differ in shape as well as in colour.
 MARKERS = ["M-5,0a5,5 0 1,0 10,0a5,5 0 1,0 -10,0", "M-4,-4h8v8h-8z", "M0,-5.5L5.5,4.5h-11z",
-           "M0,-6L5,0L0,6L-5,0z"]
+           "M0,-6L5,0L0,6L-5,0z", "M0,5.5L5.5,-4.5h-11z"]
 # The chart has a background of its own, since a page's theme need not be the system's.
 STYLE = """
 text { font: 12px sans-serif; fill: #24292f }
 .strong { font-weight: bold } .title { font-size: 15px; font-weight: bold }
 .page { fill: #ffffff } .band { fill: #f2f4f7 } .grid { stroke: #d0d7de } .hand { stroke: #24292f }
 .s0 { fill: #00875a } .s1 { fill: #d55e00 } .s2 { fill: #3465c0 } .s3 { fill: #a6509b }
+.s4 { fill: #6e7781 }
 @media (prefers-color-scheme: dark) {
   text { fill: #e6edf3 }
   .page { fill: #0d1117 } .band { fill: #181e27 } .grid { stroke: #363d47 }
   .hand { stroke: #e6edf3 }
   .s0 { fill: #3fd69b } .s1 { fill: #ff9248 } .s2 { fill: #79b0ff } .s3 { fill: #e19ad8 }
+  .s4 { fill: #aeb7c0 }
 }
 """
 
@@ -44,7 +46,7 @@ def draw(names: Sequence[str], rows: Sequence[tuple[str, Sequence[float]]], note
     def position(ratio: float) -> float:
         return LEFT + 12 + (RIGHT - LEFT - 12) * (math.log2(ratio) - low) / (high - low)
 
-    title = "Time of array syntax over time of hand-written loops (lower is better)"
+    title = "Time of each kernel over time of hand-written loops (lower is better)"
     parts = [f"<title>{title}</title>", f"<style>{STYLE}</style>",
              '<rect width="100%" height="100%" rx="6" class="page"/>',
              label(16, 26, title, style="title"), label(16, 45, note)]

@@ -22,14 +22,16 @@ def find_compiler(command: str, flags: str) -> Compiler:
     if name == "gfortran":
         version = subprocess.check_output([path, "-dumpversion"], text=True).strip()
         name += "-" + version.split(".")[0]
+    if name == "ifx":
+        flags = flags.replace("-march=native", "-xHost")
     return Compiler(" ".join([name, *options]),
                     (os.path.abspath(path), *options, *shlex.split(flags)))
 
 
 def installed_peers() -> list[str]:
-    gfortran = os.environ.get("GFORTRAN")
-    names = ["flang-22"] if gfortran else ["flang-22", "gfortran"]
-    return [name for name in names if shutil.which(name)] + ([gfortran] if gfortran else [])
+    """The best reference for plain loops comes last."""
+    named = {"ifx": os.environ.get("IFX"), "flang-22": None, "gfortran": os.environ.get("GFORTRAN")}
+    return [command or name for name, command in named.items() if command or shutil.which(name)]
 
 
 def processor() -> str:

@@ -29,7 +29,7 @@ def parse_arguments() -> argparse.Namespace:
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     add = parser.add_argument
     add("--fc", default="build/bin/spruce", help="the compiler to judge (default: %(default)s)")
-    add("--peer", help="the compiler of the loops (default: $GFORTRAN, gfortran or flang-22)")
+    add("--peer", help="the compiler of the loops (default: $GFORTRAN, gfortran, flang-22 or ifx)")
     add("--flags", default="-O3 -march=native", help="options for both (default: %(default)s)")
     add("--seed", type=int, default=1)
     add("--count", type=int, help="the number of cases (default: one for each statement)")
