@@ -47,8 +47,8 @@ class Product:
         inside = max(self.row, self.column) + 1
         total = Ref(storage.scalar(may_alias=True)) if inside == 2 and dice.chance(0.6) else result
         if total != result or dice.chance(0.4 if inside == 2 else 0.05):
-            start = dice.choice([Index(0), Index(3), Operation("*", (result, Index(2)))])
-            before[inside] = (Assign(total, start), *before[inside])
+            starts: list[Expr] = [Index(0), Index(3), Operation("*", (result, Index(2)))]
+            before[inside] = (Assign(total, dice.choice(starts)), *before[inside])
         elif self.column == 0 and dice.chance(0.6):
             before[1] += (Loop((self.ranges[self.row],), (Assign(result, Index(0)),)),)
         if total != result or inside == 2 and dice.chance(0.1):
