@@ -40,6 +40,8 @@ static void addPasses(PassBuilder &builder) {
                                              ThinOrFullLTOPhase phase) {
     if (level != OptimizationLevel::O0)
       passes.addPass(createModuleToFunctionPassAdaptor(spruce::ShortenSums()));
+    if (level.getSpeedupLevel() > 1)
+      passes.addPass(createModuleToFunctionPassAdaptor(spruce::OrderLanes()));
     if (level.getSpeedupLevel() > 1 && !level.isOptimizingForSize())
       passes.addPass(createModuleToFunctionPassAdaptor(
           spruce::AvoidMaskedStores(phase != ThinOrFullLTOPhase::None)));

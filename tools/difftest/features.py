@@ -33,6 +33,7 @@ FEATURES: dict[str, dict[str, float]] = {
     "statistics": {"statistics": 100, "long": 6, "NaN": 3},
     "rows": {"rows": 100, "pointer": 3, "target dummy": 4},
     "blocks": {"block": 80},
+    "complex": {"complex": 60, "long": 100, "assignment": 8, "plain expression": 8},
 }
 
 

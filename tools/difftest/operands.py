@@ -49,7 +49,8 @@ class Operands:
     def any_type(self) -> Type:
         return self.dice.pick([
             ("integer", 5, INTEGER), ("", 1, LONG), ("", 4, REAL), ("", 4, DOUBLE),
-            ("", 1, COMPLEX), ("", 0.7, DOUBLE_COMPLEX), ("", 1, LOGICAL), ("item", 0.7, ITEM),
+            ("complex", 1, COMPLEX), ("complex", 0.7, DOUBLE_COMPLEX), ("", 1, LOGICAL),
+            ("item", 0.7, ITEM),
             ("character", 1, text(self.dice.choice([0, 1, 1, 2, 2, 3, 3, 4, 5, 7, 9])))])
 
     def extent(self, may_be_long: bool = True) -> int:

@@ -76,6 +76,13 @@ struct AvoidMaskedStores : llvm::PassInfoMixin<AvoidMaskedStores> {
   bool isBeforeLTO;
 };
 
+/// With AVX, gives the lanes of a computation on complex numbers or other pairs
+/// the order in which those are quickest to take apart and to put together.
+struct OrderLanes : llvm::PassInfoMixin<OrderLanes> {
+  llvm::PreservedAnalyses run(llvm::Function &function,
+                              llvm::FunctionAnalysisManager &analyses);
+};
+
 /// Keeps the vectorizer from loops that do little but step along rows or
 /// records, or scatter through an index array. On x86 they run faster unrolled.
 /// Where LLVM would not unroll one, asks it to or leaves the loop to vectors.
