@@ -7,6 +7,7 @@
 #include "spruce/LLVM/Passes.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
 
 using namespace llvm;
 
@@ -51,6 +52,10 @@ static void addPasses(PassBuilder &builder) {
   });
   builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &passes, OptimizationLevel level) {
+        if (level.getSpeedupLevel() > 1 && !level.isOptimizingForSize()) {
+          passes.addPass(LoopSimplifyPass());
+          passes.addPass(spruce::PrefetchTiles());
+        }
         if (level.getSpeedupLevel() > 1)
           passes.addPass(spruce::StridedLoops());
         if (vectorizesLoops && level.getSpeedupLevel() > 1)

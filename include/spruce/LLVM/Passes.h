@@ -83,6 +83,13 @@ struct OrderLanes : llvm::PassInfoMixin<OrderLanes> {
                               llvm::FunctionAnalysisManager &analyses);
 };
 
+/// On x86, has a nest that goes through its arrays in tiles fetch the next tile
+/// while it works on one.
+struct PrefetchTiles : llvm::PassInfoMixin<PrefetchTiles> {
+  llvm::PreservedAnalyses run(llvm::Function &function,
+                              llvm::FunctionAnalysisManager &analyses);
+};
+
 /// Keeps the vectorizer from loops that do little but step along rows or
 /// records, or scatter through an index array. On x86 they run faster unrolled.
 /// Where LLVM would not unroll one, asks it to or leaves the loop to vectors.

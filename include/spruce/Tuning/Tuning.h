@@ -225,6 +225,15 @@ constexpr unsigned fewTrips = 16;
 /// About as many instructions issue while one addition completes.
 constexpr size_t instructionsPerAddition = 16;
 
+// Prefetching of tiles.
+
+/// The processor's own prefetcher catches on to a longer run.
+constexpr uint64_t maxPrefetchedRunBytes = 1024;
+/// Shorter columns share pages, and their arrays tend to fit the cache.
+constexpr uint64_t minPrefetchedColumnBytes = 4096;
+/// The next tiles of more arrays would push the present ones out of the cache.
+constexpr size_t maxPrefetchedArrays = 8;
+
 // The cost model's guesses, where LLVM knows nothing of a target.
 
 constexpr int64_t usualVectorBytes = 16;
