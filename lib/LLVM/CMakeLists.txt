@@ -31,7 +31,7 @@ add_custom_command(
 # Never built: it gives the linters those files' compile commands.
 add_library(SpruceEmbedded OBJECT EXCLUDE_FROM_ALL ${sources})
 
-file(GLOB passes CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE passes CONFIGURE_DEPENDS *.cpp)
 add_library(SpruceLLVM STATIC ${passes} ${CMAKE_CURRENT_BINARY_DIR}/Embedded.inc)
 target_include_directories(SpruceLLVM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(SpruceLLVM PUBLIC SpruceConventions)
