@@ -14,7 +14,7 @@ LAYERS = """
     Modules Records Memory Checks
     Flang Flang/Repairs Flang/Raise Transforms Phases ABI
     OpenMP OpenMP/Regions OpenMP/Offload OpenMP/Transfers OpenMP/GPU OpenMP/Threads
-    LLVM Driver/Options Driver Flang/Seam
+    LLVM LLVM/Loops Driver/Options Driver Flang/Seam
 """.split()
 
 MAX_SOURCES = 15
