@@ -57,6 +57,10 @@ private:
 
 /// Whether two accesses may touch one element in the same trip.
 bool TripWalker::mayMeet(const Access &a, const Access &b) const {
+  // A loop with no trips has no dependences, but the tables need one entry for
+  // each place all the same.
+  if (a.hasSamePlaceAs(b))
+    return true;
   Dependence dependence = space.getDependence(a, b);
   if (dependence.kind != Dependence::Kind::Carried)
     return dependence.kind == Dependence::Kind::SameElement;
