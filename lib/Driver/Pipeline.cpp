@@ -107,6 +107,10 @@ static void addRequestedCode(mlir::PassManager &pm, const Options &options) {
       {options.backtrace, options.trappedExceptions, unreported}));
 }
 
+static bool mayGrowCode(llvm::OptimizationLevel level) {
+  return level.getSpeedupLevel() > 1 && level.getSizeLevel() == 0;
+}
+
 /// From array expressions to sweeps and reductions, with their operands fused.
 static void addFusion(mlir::PassManager &pm, const Options &options,
                       llvm::OptimizationLevel level, bool debug) {
@@ -117,7 +121,7 @@ static void addFusion(mlir::PassManager &pm, const Options &options,
   pm.addPass(createForwardArguments());
   pm.addPass(createForwardResults());
   pm.addPass(createPassSections());
-  if (level.getSpeedupLevel() > 1 && level.getSizeLevel() == 0) {
+  if (mayGrowCode(level)) {
     pm.addPass(createSpecializeCalls());
     pm.addPass(mlir::createCanonicalizerPass(keepingBlocks()));
   }
@@ -143,10 +147,10 @@ static void addArrayPhase(mlir::PassManager &pm, const Options &options,
   addRequestedCode(pm, options);
   if (optimize) {
     addFusion(pm, options, level, debug);
-    pm.addPass(createLowerReductions(
-        {/*lanes=*/level.getSpeedupLevel() > 1 && level.getSizeLevel() == 0,
-         /*reassociate=*/level.getSpeedupLevel() > 2 &&
-             !options.orderedReductions}));
+    pm.addPass(
+        createLowerReductions({/*lanes=*/mayGrowCode(level),
+                               /*reassociate=*/level.getSpeedupLevel() > 2 &&
+                                   !options.orderedReductions}));
     pm.addPass(createReuseLoads());
     pm.addPass(createLowerSweeps({options.arrayPlan}));
     pm.addPass(createAssignConcatenations());
@@ -179,9 +183,8 @@ static void addLoopPhase(mlir::PassManager &pm, const Options &options,
                          llvm::OptimizationLevel level) {
   bool optimize = level != llvm::OptimizationLevel::O0;
   if (optimize)
-    pm.addPass(createScheduleNests(
-        {options.arrayPlan,
-         /*grows=*/level.getSpeedupLevel() > 1 && level.getSizeLevel() == 0}));
+    pm.addPass(createScheduleNests({options.arrayPlan,
+                                    /*grows=*/mayGrowCode(level)}));
   pm.addPass(createEmitNests());
   if (!optimize)
     return;

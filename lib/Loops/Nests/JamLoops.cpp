@@ -245,8 +245,7 @@ void LoopJammer::emitBlock(Block &block) {
 }
 
 NestOp LoopJammer::emit(int64_t factor) {
-  if (!assumed.empty())
-    runOnlyIf(builder, loop, emitTest(builder, space, assumed));
+  runOnlyIf(loop, space, assumed);
   builder.setInsertionPoint(loop);
   Value first = loop.getFirsts()[0], step = loop.getSteps()[0];
   Value stride = builder.multiply(step, builder.index(factor));
@@ -407,7 +406,6 @@ void spruce::jamAround(NestOp nest, const Scheduling &scheduling,
       factor = std::min<int64_t>(factor, 2);
     if (!isDoNest(outer) || !canRestructure(outer) ||
         !outer.getInits().empty() || outer->hasAttr(marks::joined) ||
-
         countOperations(outer) * factor > tuning::maxJammedSize)
       return;
     Gain gain = findGain(nest, outer, place, isNearest, facts);

@@ -70,11 +70,15 @@ bool spruce::canRestructure(NestOp nest) {
          !nest->getParentOfType<omp::WorkdistributeOp>();
 }
 
-/// The arithmetic on reals that gives `value`, if that is how it comes about.
-static Operation *getRounding(Value value) {
+Value spruce::stripParentheses(Value value) {
   while (auto parentheses = value.getDefiningOp<hlfir::NoReassocOp>())
     value = parentheses.getVal();
-  Operation *op = value.getDefiningOp();
+  return value;
+}
+
+/// The arithmetic on reals that gives `value`, if that is how it comes about.
+static Operation *getRounding(Value value) {
+  Operation *op = stripParentheses(value).getDefiningOp();
   return isa_and_nonnull<arith::AddFOp, arith::SubFOp, arith::MulFOp,
                          arith::DivFOp, fir::AddcOp, fir::SubcOp, fir::MulcOp>(
              op)
@@ -142,6 +146,14 @@ void spruce::runOnlyIf(CodeBuilder &builder, NestOp nest, Value condition) {
   builder.setInsertionPointToStart(&test.getElseRegion().front());
   markCold(builder.clone(*nest));
   nest->moveBefore(test.getThenRegion().front().getTerminator());
+}
+
+void spruce::runOnlyIf(NestOp nest, IterationSpace &space,
+                       const IterationSpace::Assumptions &assumed) {
+  if (assumed.empty())
+    return;
+  CodeBuilder builder(nest);
+  runOnlyIf(builder, nest, emitTest(builder, space, assumed));
 }
 
 NestOp spruce::splitOff(NestOp nest, unsigned count) {

@@ -40,6 +40,9 @@ inline bool hasTrueSubscripts(NestOp nest) {
 /// Whether other loops may take the place of `nest`, and are worth having.
 bool canRestructure(NestOp nest);
 
+/// What `value` is inside any parentheses.
+mlir::Value stripParentheses(mlir::Value value);
+
 /// Whether each trip of an innermost `nest` waits for arithmetic on reals in
 /// the one before, whose order may not change.
 bool hasChain(NestOp nest, const ModuleFacts &facts);
@@ -53,6 +56,10 @@ mlir::Value emitTest(CodeBuilder &builder, IterationSpace &space,
 
 /// Keeps a cold copy of `nest` as it is, for where `condition` fails.
 void runOnlyIf(CodeBuilder &builder, NestOp nest, mlir::Value condition);
+
+/// The same for where what is `assumed` fails, if anything is.
+void runOnlyIf(NestOp nest, IterationSpace &space,
+               const IterationSpace::Assumptions &assumed);
 
 /// Moves the last `count` indices of `nest` to a nest inside it, and returns
 /// that. If they are all, it returns `nest`.

@@ -90,10 +90,7 @@ bool NestOrderer::run() {
   if (llvm::is_sorted(order) || (!isFree && choice == PlanChoice::Cheapest &&
                                  !isWorthReordering(cost, order.back())))
     return false;
-  if (!assumed.empty()) {
-    CodeBuilder builder(nest);
-    runOnlyIf(builder, nest, emitTest(builder, space, assumed));
-  }
+  runOnlyIf(nest, space, assumed);
   nest.permute(order);
   tellDecision(nest.getLoc(), Twine(isFree ? "DO CONCURRENT" : "DO nest") +
                                   " runs in memory order");
@@ -152,10 +149,7 @@ void spruce::tileIfCrossing(NestOp nest, const Scheduling &scheduling) {
     if (!obstacle.empty())
       return tellMissed(nest.getLoc(), "DO nest is not tiled: " + obstacle);
   }
-  if (!assumed.empty()) {
-    CodeBuilder builder(nest);
-    runOnlyIf(builder, nest, emitTest(builder, space, assumed));
-  }
+  runOnlyIf(nest, space, assumed);
   SmallVector<int64_t> tiles(nest.getRank(), 0);
   tiles[*crossing] = tiles.back() = side;
   nest.setTiles(tiles);

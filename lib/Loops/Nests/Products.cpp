@@ -72,12 +72,6 @@ private:
 };
 } // namespace
 
-static Value stripParentheses(Value value) {
-  while (auto parentheses = value.getDefiningOp<hlfir::NoReassocOp>())
-    value = parentheses.getVal();
-  return value;
-}
-
 /// The kernel fuses its multiplications and additions.
 static bool mayContract(Operation *op) {
   return bitEnumContainsAny(
