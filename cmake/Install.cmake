@@ -5,6 +5,7 @@ set(output ${PROJECT_BINARY_DIR})
 
 set_target_properties(spruce spruce-opt PROPERTIES INSTALL_RPATH ${LLVM_LIBRARY_DIR})
 install(TARGETS spruce spruce-opt RUNTIME DESTINATION bin)
+install(PROGRAMS ${output}/bin/spruce-setup-mpi DESTINATION bin)
 install(TARGETS spruce_backtrace ARCHIVE DESTINATION lib)
 
 # fpm chooses its options by the command's name.
@@ -14,7 +15,6 @@ install(FILES ${output}/bin/spruce-gfortran DESTINATION bin)
 
 configure_file(cmake/toolchain.cmake share/spruce/toolchain.cmake COPYONLY)
 configure_file(cmake/meson.ini share/spruce/meson.ini COPYONLY)
-configure_file(runtime/openmpi/mpif.inc share/spruce/openmpi/mpif.h COPYONLY)
 install(DIRECTORY ${output}/share/spruce DESTINATION share)
 
 file(CONFIGURE OUTPUT lib/libspruce.a CONTENT [[
@@ -56,6 +56,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # The compiler's own libraries, and what programs are linked with.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
   libc6 libclang-cpp22 libgcc-s1 libllvm22 libmlir-22 libquadmath0 libstdc++6
-  clang-22 clang-tools-22 flang-22 g++ liboffload-22-dev libomp-22-dev lld-22 llvm-22)
+  clang-22 clang-tools-22 flang-22 g++ libclang-rt-22-dev liboffload-22-dev libomp-22-dev lld-22 llvm-22
+  python3)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libclang-22-dev, libflang-22-dev, libmlir-22-dev, llvm-22-dev")
 include(CPack)

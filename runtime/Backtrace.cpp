@@ -165,6 +165,9 @@ extern "C" void __spruce_catch_signals() {
       sigaction(number, &action, nullptr);
 }
 
+/// The intrinsic BACKTRACE calls this.
+extern "C" void __spruce_print_calls() { printCalls(0); }
+
 /// A failed check calls this.
 extern "C" void __spruce_print_backtrace() {
   if (isWanted)

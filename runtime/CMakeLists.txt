@@ -31,6 +31,8 @@ add_spruce_runtime(spruce_cpu_device
 # Its stand-ins for libomp's routines must not be seen outside the image.
 set_target_properties(spruce_cpu_device PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
+add_spruce_runtime(spruce_static_openmp static/Loops.cpp static/Regions.cpp static/Tasks.cpp)
+
 add_spruce_runtime(spruce_backtrace Backtrace.cpp)
 # libbacktrace comes with GCC, and its header lies among GCC's own.
 execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libbacktrace.a
@@ -64,6 +66,6 @@ target_compile_options(SpruceGPUSource PRIVATE
 
 configure_file(gpu/spruce-setup-gpu.in ${PROJECT_BINARY_DIR}/bin/spruce-setup-gpu @ONLY)
 
-install(TARGETS spruce_offload spruce_cpu_device ARCHIVE DESTINATION lib)
+install(TARGETS spruce_offload spruce_cpu_device spruce_static_openmp ARCHIVE DESTINATION lib)
 install(FILES ${gpu_bitcode} DESTINATION lib)
 install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/spruce-setup-gpu DESTINATION bin)

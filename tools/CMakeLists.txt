@@ -11,6 +11,18 @@ target_link_libraries(spruce PRIVATE
   FortranEvaluate
   FortranParser
   $<LINK_LIBRARY:WHOLE_ARCHIVE,SpruceSeam>)
+add_dependencies(spruce SpruceSeamWraps)
+
+file(GLOB setup_mpi CONFIGURE_DEPENDS setup_mpi/*.py)
+add_custom_command(
+  OUTPUT ${PROJECT_BINARY_DIR}/bin/spruce-setup-mpi
+  COMMAND ${CMAKE_COMMAND} -E make_directory archive/setup_mpi
+  COMMAND ${CMAKE_COMMAND} -E copy ${setup_mpi} archive/setup_mpi
+  COMMAND python3 -m zipapp archive --main setup_mpi.command:main --python "/usr/bin/env python3"
+          --output ${PROJECT_BINARY_DIR}/bin/spruce-setup-mpi
+  DEPENDS ${setup_mpi}
+  VERBATIM)
+add_custom_target(SpruceSetupMPI ALL DEPENDS ${PROJECT_BINARY_DIR}/bin/spruce-setup-mpi)
 
 add_executable(spruce-opt spruce-opt/spruce-opt.cpp)
 target_precompile_headers(spruce-opt REUSE_FROM SprucePrecompiled)

@@ -10,6 +10,7 @@
 #include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Analysis/Values.h"
 #include "spruce/Flang/Conventions/Names.h"
+#include "spruce/Flang/Conventions/Unions.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -309,6 +310,12 @@ MemoryAnalysis::Designator MemoryAnalysis::traceDesignate(Operation *op) {
     path.push_back({PathStep::Kind::ComplexPart, part});
   if (!fir::isBoxAddress(designate.getType()))
     designator.elementType = hlfir::getFortranElementType(designate.getType());
+  // The MAPs of a UNION overlap, so no path tells their fields apart.
+  if (flang::isUnionMap(designate.getComponentAttr())) {
+    designator = trace(base);
+    designator.isComponent = true;
+    designator.restartAt(designate);
+  }
   return designator;
 }
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checks.h"
+#include "spruce/Flang/Conventions/Unions.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -82,7 +83,7 @@ static void checkSubstring(Checker &builder, hlfir::DesignateOp designate,
 void spruce::checkSubscripts(hlfir::DesignateOp designate,
                              MemoryAnalysis &analysis) {
   std::string name = getVariableName(designate);
-  if (name.empty())
+  if (name.empty() || flang::isUnionMap(designate.getComponentAttr()))
     return;
   Checker builder(designate, analysis);
   ValueRange indices = designate.getIndices();

@@ -11,6 +11,7 @@
 
 #include "spruce/Driver/Driver.h"
 #include "flang/Frontend/TextDiagnosticPrinter.h"
+#include "spruce/Driver/Jobs/Jobs.h"
 #include "spruce/Driver/Offload.h"
 #include "spruce/Driver/Options/Options.h"
 #include "clang/Basic/Diagnostic.h"
@@ -24,10 +25,11 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/WithColor.h"
 #include "llvm/Support/thread.h"
@@ -35,6 +37,7 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <sys/prctl.h>
 
 using namespace spruce;
 
@@ -68,56 +71,11 @@ static int reportError(llvm::Error error) {
   return 1;
 }
 
-/// Links Spruce's runtime in place of Flang's, and gives a program the library
-/// that prints backtraces. A main program refers to that weakly, so that its
-/// object can be linked without. Both are built for the host only.
-static void linkRuntime(clang::driver::Compilation &compilation,
-                        llvm::StringRef libraries) {
-  const llvm::Triple &target = compilation.getDefaultToolChain().getTriple();
-  llvm::Triple host(llvm::sys::getProcessTriple());
-  if (target.getArch() != host.getArch() || target.getOS() != host.getOS())
-    return;
-  const llvm::opt::ArgList &options = compilation.getArgs();
-  bool isProgram =
-      !options.hasArg(clang::options::OPT_shared, clang::options::OPT_r);
-  for (clang::driver::Command &job : compilation.getJobs()) {
-    llvm::opt::ArgStringList arguments;
-    for (const char *argument : job.getArguments()) {
-      if (llvm::StringRef name = llvm::sys::path::filename(argument);
-          name != "-lflang_rt.runtime" && name != "libflang_rt.runtime.a") {
-        arguments.push_back(argument);
-        continue;
-      }
-      if (isProgram)
-        arguments.append(
-            {"--undefined=__spruce_catch_signals",
-             options.MakeArgString(libraries + "/libspruce_backtrace.a"),
-             "-lbacktrace"});
-      arguments.push_back(
-          options.MakeArgString(libraries + "/libspruce_runtime.a"));
-    }
-    job.replaceArguments(arguments);
-  }
-}
-
-/// The mpif.h of an Open MPI that was built for gfortran needs REAL(16). Puts
-/// the folder of Spruce's stand-in before the one that Open MPI's wrapper
-/// names.
-static void replaceOpenMPIHeader(llvm::SmallVectorImpl<const char *> &arguments,
-                                 const char *standIn) {
-  auto *folder = llvm::find_if(arguments, [](llvm::StringRef argument) {
-    if (!argument.consume_front("-I"))
-      return false;
-    auto part = llvm::MemoryBuffer::getFile(argument + "/mpif-sizeof.h");
-    return part && (*part)->getBuffer().contains("REAL128");
-  });
-  if (folder != arguments.end())
-    arguments.insert(folder, standIn);
-}
-
 /// The library removes the outputs of a job that fails.
 static int runJobs(clang::driver::Driver &driver,
                    clang::driver::Compilation &compilation) {
+  for (const char *file : compilation.getTempFiles())
+    llvm::sys::RemoveFileOnSignal(file);
   llvm::SmallVector<std::pair<int, const clang::driver::Command *>> failures;
   int status = driver.ExecuteCompilation(compilation, failures);
   // A job that a signal ended has a negative status.
@@ -147,11 +105,16 @@ static int compileAndLink(const std::string &self, llvm::StringRef libraries,
   driver.Name = "spruce";
   driver.setTargetAndMode(
       clang::driver::ToolChain::getTargetAndModeFromProgramName(flang));
-  std::string headers = ("-I" + libraries + "/../share/spruce/openmpi").str();
   llvm::SmallVector<const char *> commandLine = {flang};
   commandLine.append(arguments.begin(), arguments.end());
-
-  replaceOpenMPIHeader(commandLine, headers.c_str());
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver strings(allocator);
+  answerCMake(commandLine);
+  addMPIModules(commandLine, libraries, strings);
+  llvm::FileRemover mergedProfile;
+  if (llvm::Error error =
+          addProfileOptions(commandLine, strings, mergedProfile))
+    return reportError(std::move(error));
 
   // Meson chooses its options by the first number.
   if (llvm::is_contained(arguments, llvm::StringRef("--version")))
@@ -164,12 +127,26 @@ static int compileAndLink(const std::string &self, llvm::StringRef libraries,
 
   takeOverFrontendJobs(*compilation, self.c_str(), ownOptions);
   linkOffloadRuntime(*compilation, self);
-  linkRuntime(*compilation, libraries);
+  completeLink(*compilation, libraries);
   return runJobs(driver, *compilation);
 }
 
+static int askGCC(llvm::StringRef query) {
+  llvm::ErrorOr<std::string> gcc = llvm::sys::findProgramByName("gcc");
+  if (!gcc)
+    return reportError(llvm::createStringError("'" + query + "' needs gcc"));
+  return llvm::sys::ExecuteAndWait(*gcc, {*gcc, query});
+}
+
 static int answerQuery(llvm::StringRef query, llvm::StringRef libraries) {
-  if (query == "search-dirs")
+  llvm::StringRef name = query;
+  bool isFile = name.consume_front("-print-file-name=");
+  if (std::string own = (libraries + "/" + name).str();
+      isFile && llvm::sys::fs::is_regular_file(own))
+    llvm::outs() << own << '\n';
+  else if (query.starts_with("-"))
+    return askGCC(query);
+  else if (query == "search-dirs")
     llvm::outs() << "programs: =" SPRUCE_LLVM_PREFIX "/bin\nlibraries: ="
                  << libraries << ":" SPRUCE_LLVM_PREFIX "/lib\n";
   else
@@ -186,6 +163,8 @@ static int runFrontendOnLargeStack(llvm::ArrayRef<const char *> arguments,
                                    const char *argv0) {
   constexpr unsigned stackBytes = 512 << 20;
   llvm::setBugReportMsg(howToReport);
+  // A job that outlived its driver would leave a file that nobody removes.
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
   int status = 1;
   llvm::thread(std::optional(stackBytes), [&] {
     // A handler for the overflow of this stack needs another.

@@ -11,21 +11,28 @@
 #include "flang/Frontend/CompilerInstance.h"
 #include "flang/Frontend/CompilerInvocation.h"
 #include "flang/Frontend/TextDiagnosticBuffer.h"
+#include "flang/Frontend/TextDiagnosticPrinter.h"
 #include "flang/FrontendTool/Utils.h"
 #include "flang/Parser/parsing.h"
 #include "spruce/ABI/Target.h"
+#include "spruce/Driver/Diagnostics.h"
 #include "spruce/Driver/Driver.h"
+#include "spruce/Driver/Instruments.h"
 #include "spruce/Driver/LLVMOptions.h"
 #include "spruce/Driver/ModuleFiles.h"
 #include "spruce/Driver/Offload.h"
 #include "spruce/Driver/Options/Dependencies.h"
-#include "spruce/Driver/Options/OptionTable.h"
+#include "spruce/Driver/Options/Dialect.h"
+#include "spruce/Driver/Options/Options.h"
+#include "spruce/Driver/Options/Warnings.h"
 #include "spruce/Driver/Procedures.h"
 #include "spruce/Driver/Sources.h"
 #include "spruce/LLVM/Passes.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace spruce;
 using namespace Fortran::frontend;
@@ -37,31 +44,83 @@ static bool selects(const CodeGenOptions::OptRemark &remarks, StringRef pass) {
          remarks.patternMatches(pass);
 }
 
+/// A warning about the command line itself.
+static Error warnOfOptions(StringRef name, const llvm::Twine &text) {
+  const Warnings &warnings = getWarnings();
+  std::string message = text.str() + warnings.getTag(name);
+  if (warnings.isOn(name) && warnings.isError(name))
+    return llvm::createStringError(message);
+  if (warnings.isOn(name))
+    llvm::WithColor::warning(llvm::errs(), "spruce") << message << '\n';
+  return Error::success();
+}
+
 static Error applyWarningOptions(CompilerInvocation &invocation,
-                                 Options &options) {
-  Fortran::common::LanguageFeatureControl &features =
-      invocation.getFrontendOpts().features;
-  if (options.strictStandard) {
+                                 const Options &options) {
+  auto &features = invocation.getFrontendOpts().features;
+  Warnings &warnings = getWarnings();
+  if (getDialect().standard) {
     invocation.setEnableConformanceChecks();
     features.WarnOnAllNonstandard();
   }
-  for (const Options::Warning &warning : options.warnings)
-    for (StringRef name : getFrontendWarnings(warning.name))
-      if (!features.EnableWarning((warning.isOn ? "" : "no-") + name.str()) &&
-          warning.isOn && !isKnownWarning(name))
+  for (const Warnings::Setting &setting : warnings.named)
+    for (StringRef name : expandWarning(setting.name))
+      if (!features.EnableWarning((warnings.isOn(name) ? "" : "no-") +
+                                  name.str()) &&
+          setting.isOn && !isKnownWarning(name))
         return llvm::createStringError("unknown warning option '-W" + name +
                                        "'");
   if (invocation.getDisableWarnings()) {
     features.DisableAllWarnings();
-    options.warnings.clear();
+    warnings.named.clear();
   }
-  if (options.maxErrors)
-    invocation.setMaxErrors(options.maxErrors);
+  if (warnings.maxErrors)
+    invocation.setMaxErrors(warnings.maxErrors);
   // The front end can only make errors of all its warnings or of none.
   invocation.setWarnAsErr(
-      options.warningsAreErrors &&
-      llvm::all_of(options.errors, [](auto &error) { return error.isOn; }));
+      warnings.areAllErrors &&
+      llvm::all_of(warnings.errors, [](auto &error) { return error.isOn; }));
+
+  for (const Warnings::Setting &error : warnings.errors)
+    if (error.isOn && isAbsentWarning(error.name))
+      llvm::WithColor::warning(llvm::errs(), "spruce")
+          << "'-Werror=" << error.name
+          << "' checks nothing: Spruce does not have that warning\n";
+  for (StringRef folder :
+       invocation.getPreprocessorOpts().searchDirectoriesFromDashI)
+    if (!llvm::sys::fs::is_directory(folder))
+      if (Error error = warnOfOptions("missing-include-dirs",
+                                      "there is no folder '" + folder + "'"))
+        return error;
+  if (options.isRecursive &&
+      features.IsEnabled(Fortran::common::LanguageFeature::DefaultSave))
+    return warnOfOptions("overwrite-recursive",
+                         "'-fno-automatic' overrides '-frecursive'");
   return Error::success();
+}
+
+static void applyDialect(CompilerInvocation &invocation) {
+  using Fortran::common::LanguageFeature;
+  using Fortran::common::TypeCategory;
+  const Dialect &dialect = getDialect();
+  auto &kinds = invocation.getDefaultKinds();
+  if (dialect.defaultReal)
+    kinds.set_defaultRealKind(dialect.defaultReal).set_doublePrecisionKind(16);
+  if (dialect.keepsDouble)
+    kinds.set_doublePrecisionKind(8);
+  if (kinds.GetDefaultKind(TypeCategory::Real) == 4)
+    kinds.set_defaultRealKind(dialect.real4);
+  if (kinds.doublePrecisionKind() == 8)
+    kinds.set_doublePrecisionKind(dialect.real8);
+  if (dialect.integer4 != 4)
+    kinds.set_defaultIntegerKind(8).set_sizeIntegerKind(8);
+
+  auto &features = invocation.getFrontendOpts().features;
+  if (dialect.isDEC)
+    for (LanguageFeature feature :
+         {LanguageFeature::XOROperator, LanguageFeature::OldStyleParameter,
+          LanguageFeature::LogicalIntegerAssignment})
+      features.Enable(feature);
 }
 
 /// The front end does not know all the suffixes that gfortran does.
@@ -90,6 +149,10 @@ static Error exchangeOptions(CompilerInvocation &invocation, Options &options) {
                                    "' has no feature '" +
                                    options.x86Features.front().substr(1) + "'");
   options.abiName = target.abi;
+  options.hasUnderscores = invocation.getCodeGenOpts().Underscoring;
+  if (Error error = applyWarningOptions(invocation, options))
+    return error;
+  applyDialect(invocation);
 
   // The front end itself only looks beside the running executable.
   const char *intrinsic = SPRUCE_LLVM_PREFIX "/include/flang";
@@ -111,10 +174,39 @@ static Error exchangeOptions(CompilerInvocation &invocation, Options &options) {
   options.showsMissed = [&codeGen](StringRef pass) {
     return selects(codeGen.OptimizationRemarkMissed, pass);
   };
-  return applyWarningOptions(invocation, options);
+  return Error::success();
+}
+
+/// The path, less its suffix, of what is written beside the object.
+static std::string getCompanionStem(const FrontendOptions &job) {
+  llvm::SmallString<128> path(job.outputFile);
+  if (getOptions().links || path.empty() || path == "-")
+    path = llvm::sys::path::filename(job.inputs.front().getFile());
+  llvm::sys::path::replace_extension(path, "");
+  (void)llvm::sys::fs::make_absolute(path);
+  return path.str().str();
 }
 
 namespace {
+/// Sends LLVM's remarks to the file of -fopt-info=.
+class RemarkDiverter : public TextDiagnosticPrinter {
+public:
+  explicit RemarkDiverter(clang::DiagnosticOptions &options)
+      : TextDiagnosticPrinter(llvm::errs(), options),
+        remarks(getRemarkStream(), options) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic &message) override {
+    if (level == clang::DiagnosticsEngine::Remark)
+      remarks.HandleDiagnostic(level, message);
+    else
+      TextDiagnosticPrinter::HandleDiagnostic(level, message);
+  }
+
+private:
+  TextDiagnosticPrinter remarks;
+};
+
 struct ApplyOptions : llvm::PassInfoMixin<ApplyOptions> {
   CompilerInstance *compiler;
 
@@ -124,6 +216,10 @@ struct ApplyOptions : llvm::PassInfoMixin<ApplyOptions> {
     llvm::TargetOptions &target = compiler->getTargetMachine().Options;
     target.FunctionSections = options.functionSections;
     target.DataSections = options.dataSections;
+    std::string stem = getCompanionStem(compiler->getFrontendOpts());
+    if (options.reportsStack)
+      target.StackUsageOutput = stem + ".su";
+    prepareInstruments(module, options, stem);
     recordRemarks(module);
     applyOptions(module, options,
                  options.prefixMaps.empty()
@@ -142,11 +238,15 @@ static bool usesVectorMath(const CodeGenOptions &codeGen) {
 
 static Error addOwnPlugin(CompilerInstance &compiler) {
   const CodeGenOptions &codeGen = compiler.getInvocation().getCodeGenOpts();
-  llvm::Expected<llvm::PassPlugin> plugin =
-      loadOwnPlugin(codeGen.VectorizeLoop, usesVectorMath(codeGen),
-                    [&](llvm::ModulePassManager &passes) {
-                      passes.addPass(ApplyOptions{{}, &compiler});
-                    });
+  llvm::Expected<llvm::PassPlugin> plugin = loadOwnPlugin(
+      codeGen.VectorizeLoop, usesVectorMath(codeGen),
+      [&](llvm::ModulePassManager &passes) {
+        passes.addPass(ApplyOptions{{}, &compiler});
+        addCoverage(passes, getOptions());
+      },
+      [](llvm::ModulePassManager &passes) {
+        addSanitizers(passes, getOptions());
+      });
   if (!plugin)
     return plugin.takeError();
   compiler.addPassPlugin(std::make_unique<llvm::PassPlugin>(*plugin));
@@ -174,8 +274,8 @@ getBodyOptions(const CompilerInvocation &invocation, const Options &options) {
   using Fortran::common::LangOptions;
   const CodeGenOptions &codeGen = invocation.getCodeGenOpts();
   const LangOptions &language = invocation.getLangOpts();
-  if (options.checksAnything() || codeGen.InstrumentFunctions ||
-      codeGen.hasProfileIRInstr())
+  if (options.checksAnything() || options.needsLines() || options.countsCalls ||
+      codeGen.InstrumentFunctions || codeGen.hasProfileIRInstr())
     return std::nullopt;
   auto text = [](StringRef name, const std::string &value) {
     return std::pair(name.str() + "=" + value, !value.empty());
@@ -262,8 +362,10 @@ static Error promoteWarnings(CompilerInstance &compiler) {
         name = features.getDefaultCliSpelling(*usage);
       else if (auto extension = message.languageFeature())
         name = features.getDefaultCliSpelling(*extension);
+      // Spruce's own warnings are errors already, if they are to be.
       if (Fortran::parser::IsWarningSeverity(message.severity()) &&
-          getOptions().isError(name))
+          getWarnings().isError(name) &&
+          !(name.empty() && StringRef(message.ToString()).contains(" [-W")))
         return llvm::createStringError(
             "a warning is treated as an error" +
             (name.empty() ? "" : " [-Werror=" + name.str() + "]"));
@@ -318,6 +420,12 @@ int spruce::runFrontend(llvm::ArrayRef<const char *> arguments,
   optionMessages.flushDiagnostics(compiler.getDiagnostics());
   if (!understood)
     return 1;
+  if (!getOptions().remarksFile.empty() && !getOpenMPJob().isDevice)
+    compiler.getDiagnostics().setClient(
+        new RemarkDiverter(compiler.getDiagnosticOpts()));
+  if (StringRef output = compiler.getFrontendOpts().outputFile;
+      !output.empty() && output != "-")
+    llvm::sys::RemoveFileOnSignal(output);
   auto &language = compiler.getInvocation().getLangOpts();
   if (useDefaultOpenMP)
     language.OpenMPVersion = defaultOpenMPVersion;
@@ -347,5 +455,6 @@ int spruce::runFrontend(llvm::ArrayRef<const char *> arguments,
       succeeds(getModuleFiles().write(
           [&] { return listFiles(compiler.getAllSources()); }));
   compiler.clearOutputFiles(/*eraseFiles=*/!succeeded);
+  llvm::sys::DontRemoveFileOnSignal(compiler.getFrontendOpts().outputFile);
   return succeeded ? 0 : 1;
 }

@@ -6,6 +6,7 @@
 
 #include "spruce/Driver/LLVMOptions.h"
 #include "spruce/Driver/Diagnostics.h"
+#include "spruce/Driver/Options/Dialect.h"
 #include "spruce/Driver/Options/Options.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/DebugInfo.h"
@@ -15,6 +16,7 @@
 #include "llvm/Remarks/RemarkStreamer.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 #include <map>
 
@@ -107,6 +109,37 @@ static void keepAddressesForDebugger(Function *push) {
   }
 }
 
+/// runtime/io/Unit.cpp looks for these symbols.
+static void tellRuntime(Module &module, const Options &options) {
+  auto define = [&](StringRef name, uint64_t value) {
+    Type *word = Type::getInt64Ty(module.getContext());
+    appendToUsed(module,
+                 new GlobalVariable(module, word, /*isConstant=*/true,
+                                    GlobalValue::WeakAnyLinkage,
+                                    ConstantInt::get(word, value), name));
+  };
+  if (getDialect().hasDefaultWidths)
+    define("__spruce_format_defaults", 1);
+  if (Function *main = module.getFunction("main"); !main || main->empty())
+    return;
+  if (options.markerBytes != Options().markerBytes)
+    define("__spruce_record_marker", options.markerBytes);
+  if (options.subrecordBytes)
+    define("__spruce_subrecord_length", options.subrecordBytes);
+  if (!getDialect().signsZero)
+    define("__spruce_no_sign_zero", 1);
+}
+
+/// The embedded routines call BLAS by its usual names.
+static void dropUnderscoresFromBlas(Module &module) {
+  for (std::string name : {"sgemm", "dgemm", "cgemm", "zgemm"})
+    if (Function *routine = module.getFunction(name + "_");
+        routine && routine->isDeclaration())
+      routine->replaceAllUsesWith(
+          module.getOrInsertFunction(name, routine->getFunctionType())
+              .getCallee());
+}
+
 void spruce::applyOptions(Module &module, const Options &options,
                           ArrayRef<std::string> sourceFiles) {
   if (options.protectBranches)
@@ -117,6 +150,9 @@ void spruce::applyOptions(Module &module, const Options &options,
     setVisibility(module, options.visibility);
   for (StringRef push : {"__spruce_push", "__spruce_push_once"})
     keepAddressesForDebugger(module.getFunction(push));
+  tellRuntime(module, options);
+  if (options.externalBlas && !options.hasUnderscores)
+    dropUnderscoresFromBlas(module);
   if (!options.prefixMaps.empty()) {
     mapDebugPaths(module, options);
     mapMessagePaths(module, options, sourceFiles);
@@ -134,8 +170,10 @@ void spruce::applyOptions(Module &module, const Options &options,
           Attribute::getAttrKindFromName(options.stackProtector));
     if (options.probeStack)
       function.addFnAttr("probe-stack", "inline-asm");
+    if (options.realignStack)
+      function.addFnAttr("stackrealign");
     // The user's own procedures have it already, but not the embedded ones.
-    if (options.trappedExceptions && !module.getTargetTriple().isGPU())
+    if (options.hasStrictArithmetic() && !module.getTargetTriple().isGPU())
       function.addFnAttr(Attribute::StrictFP);
   }
 }

@@ -125,6 +125,32 @@ static bool isNewerThan(StringRef path, llvm::ArrayRef<std::string> sources) {
          });
 }
 
+/// This renames a finished file, so a parallel job never reads half of one.
+static llvm::Error writeWhole(StringRef path, StringRef text) {
+  if (llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream &os) {
+        os << text;
+        return llvm::Error::success();
+      }))
+    return llvm::createStringError(
+        "cannot write " + path + ": " +
+        llvm::errorToErrorCode(std::move(error)).message());
+  return llvm::Error::success();
+}
+
+/// Builds for gfortran wait for `a@b.smod` where Flang writes `a-b.mod`.
+/// Nothing reads that copy, but it changes when the submodule's interface does.
+static llvm::Error markSubmodule(StringRef path, StringRef interface) {
+  auto [ancestor, name] = llvm::sys::path::stem(path).split('-');
+  if (name.empty())
+    return llvm::Error::success();
+  std::string mark = (llvm::sys::path::parent_path(path) + "/" + ancestor +
+                      "@" + name + ".smod")
+                         .str();
+  auto old = llvm::MemoryBuffer::getFile(mark);
+  return old && (*old)->getBuffer() == interface ? llvm::Error::success()
+                                                 : writeWhole(mark, interface);
+}
+
 llvm::Error
 ModuleFiles::write(llvm::function_ref<std::vector<std::string>()> listSources) {
   for (const auto &[module, file] : held) {
@@ -132,6 +158,8 @@ ModuleFiles::write(llvm::function_ref<std::vector<std::string>()> listSources) {
     if (auto data = trusted.find(module); data != trusted.end())
       text = flang::appendToModuleFile(text, data->second.print(job.target))
                  .value_or(text);
+    if (llvm::Error error = markSubmodule(file.path, file.interface))
+      return error;
     if (auto old = llvm::MemoryBuffer::getFile(file.path)) {
       StringRef oldText = (*old)->getBuffer();
       bool keepsData = job.oldData == OldData::Keep ||
@@ -140,15 +168,8 @@ ModuleFiles::write(llvm::function_ref<std::vector<std::string>()> listSources) {
       if (keepsData ? oldText.starts_with(text) : oldText == text)
         continue;
     }
-    // This renames a finished file, so a parallel job never reads half of one.
-    if (llvm::Error error =
-            llvm::writeToOutput(file.path, [&](llvm::raw_ostream &os) {
-              os << text;
-              return llvm::Error::success();
-            }))
-      return llvm::createStringError(
-          "cannot write " + file.path + ": " +
-          llvm::errorToErrorCode(std::move(error)).message());
+    if (llvm::Error error = writeWhole(file.path, text))
+      return error;
   }
   return llvm::Error::success();
 }

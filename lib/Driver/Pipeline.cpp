@@ -16,6 +16,7 @@
 #include "spruce/Driver/Diagnostics.h"
 #include "spruce/Driver/ModuleFiles.h"
 #include "spruce/Driver/Options/Options.h"
+#include "spruce/Driver/Options/Warnings.h"
 #include "spruce/Driver/Procedures.h"
 #include "spruce/Phases/Passes.h"
 #include "spruce/Transforms/Passes.h"
@@ -54,13 +55,13 @@ static void endPhase(mlir::PassManager &pm, llvm::StringRef phase,
 
 /// Mends Flang's output, and takes from it what later phases would erase.
 static void addRepairPhase(mlir::PassManager &pm, const Options &options) {
-  if (bool all = options.warns("realloc-lhs-all");
-      all || options.warns("realloc-lhs"))
+  if (bool all = getWarnings().isOn("realloc-lhs-all");
+      all || getWarnings().isOn("realloc-lhs"))
     pm.addPass(createReportReallocations(
-        {all, options.isError(all ? "realloc-lhs-all" : "realloc-lhs")}));
+        {all, getWarnings().isError(all ? "realloc-lhs-all" : "realloc-lhs")}));
   pm.addPass(createDescribeProcedures());
   pm.addPass(getModuleFiles().createImportPass());
-  pm.addPass(createKeepEnvironment({options.trappedExceptions != 0}));
+  pm.addPass(createKeepEnvironment({options.hasStrictArithmetic()}));
   pm.addPass(getModuleFiles().createSavePass());
   pm.addPass(createCheckStatements());
   pm.addPass(createRepairPointerResults());
@@ -93,6 +94,10 @@ static void addRequestedCode(mlir::PassManager &pm, const Options &options) {
   if (options.checkBounds || options.checkPointers || options.checkTemporaries)
     pm.addPass(createInsertChecks({options.checkBounds, options.checkPointers,
                                    options.checkTemporaries}));
+  if (options.checksOverflow() || options.sanitize.division)
+    pm.addPass(createCheckArithmetic(
+        {options.checksOverflow(), options.sanitize.division,
+         options.sanitize.recovers && !options.trapsOverflow}));
   if (options.initDerived || !(options.initInteger + options.initReal +
                                options.initLogical + options.initCharacter)
                                   .empty())
@@ -158,8 +163,9 @@ static void addArrayPhase(mlir::PassManager &pm, const Options &options,
     pm.addPass(createLowerSweeps());
   }
   pm.addPass(createRestoreIntrinsics());
-  if (options.warns("array-temporaries"))
-    pm.addPass(createReportTemporaries({options.isError("array-temporaries")}));
+  if (getWarnings().isOn("array-temporaries"))
+    pm.addPass(
+        createReportTemporaries({getWarnings().isError("array-temporaries")}));
 }
 
 /// Puts the expressions that are left in memory.

@@ -13,7 +13,7 @@ using namespace llvm;
 
 /// A plugin's callback takes no state.
 static bool vectorizesLoops = false, addsVectorMath = false;
-static spruce::PassAdder addEarlyPasses;
+static spruce::PassAdder addEarlyPasses, addLastPasses;
 
 static void addPasses(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback([](ModulePassManager &passes,
@@ -49,6 +49,7 @@ static void addPasses(PassBuilder &builder) {
     if (phase == ThinOrFullLTOPhase::FullLTOPreLink)
       passes.addPass(
           createModuleToFunctionPassAdaptor(spruce::DropUnusedHints()));
+    addLastPasses(passes);
   });
   builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &passes, OptimizationLevel level) {
@@ -87,7 +88,9 @@ extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
 }
 
 Expected<PassPlugin> spruce::loadOwnPlugin(bool vectorizes, bool usesVectorMath,
-                                           PassAdder addEarly) {
+                                           PassAdder addEarly,
+                                           PassAdder addLast) {
+  addLastPasses = std::move(addLast);
   addEarlyPasses = std::move(addEarly);
   vectorizesLoops = vectorizes;
   addsVectorMath = usesVectorMath;

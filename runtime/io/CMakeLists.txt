@@ -18,7 +18,13 @@ add_library(SpruceIO OBJECT
   Statement.cpp
   Transfer.cpp
   Unformatted.cpp
-  Unit.cpp)
+  Unit.cpp
+  ../intrinsics/Files.cpp
+  ../intrinsics/Images.cpp
+  ../intrinsics/Process.cpp
+  ../intrinsics/Quad.cpp
+  ../intrinsics/Strings.cpp
+  ../intrinsics/Time.cpp)
 target_include_directories(SpruceIO SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_include_directories(SpruceIO PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(SpruceIO PRIVATE FLANG_LITTLE_ENDIAN=1)
@@ -28,7 +34,8 @@ set_target_properties(SpruceIO PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden)
 
-# libspruce_runtime.a is Flang's runtime, with this I/O library in place of its own.
+# libspruce_runtime.a is Flang's runtime, with this I/O library in place of its own,
+# and with the intrinsic procedures that it lacks.
 set(flang_runtime
   ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/lib/${LLVM_HOST_TRIPLE}/libflang_rt.runtime.a)
 set(replaced_members
@@ -52,6 +59,9 @@ set(symbol_changes
   --weaken-symbol=${unit}6LookUp*
   --weaken-symbol=${unit}5Fseek*
   --weaken-symbol=${io}5descr*)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  list(APPEND symbol_changes --localize-symbol=_QMiso_fortran_env_implEC__builtin_real_kinds)
+endif()
 set(archive ${PROJECT_BINARY_DIR}/lib/libspruce_runtime.a)
 add_custom_command(
   OUTPUT ${archive}

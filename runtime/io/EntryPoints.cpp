@@ -29,6 +29,7 @@ using own::Category;
 using own::Command;
 using own::Source;
 using own::Target;
+using own::withUnit;
 
 namespace Fortran::runtime::io {
 
@@ -372,18 +373,6 @@ Iostat IONAME(EndIoStatement)(Cookie cookie) {
 
 } // extern "C"
 } // namespace Fortran::runtime::io
-
-/// Runs `use` on a connected unit, or else returns `otherwise`.
-template <typename Use>
-static int64_t withUnit(int number, int64_t otherwise, Use use) {
-  own::Unit *unit = own::Unit::find(number);
-  if (!unit)
-    return otherwise;
-  unit->lock();
-  int64_t result = unit->isConnected ? use(*unit) : otherwise;
-  unit->unlock();
-  return result;
-}
 
 extern "C" {
 

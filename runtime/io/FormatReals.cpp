@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Numbers.h"
+#include "Unit.h"
 
 using namespace spruce::io;
 namespace decimal = Fortran::decimal;
@@ -157,6 +158,8 @@ void RealFormatter::putDigits(int64_t first, int64_t last) {
 
 /// `point` of the digits go before the point.
 void RealFormatter::putMantissa(int64_t point, int64_t fractionDigits) {
+  if (number.count == 0 && number.isNegative)
+    number.isNegative = getSettings().signsZero;
   putSign();
   if (point > 0)
     putDigits(0, point);

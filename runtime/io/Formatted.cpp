@@ -96,7 +96,21 @@ bool FormattedTransfer::transferDefined(const Scalar &element,
                      values.size());
 }
 
+/// For -fdec-format-defaults, by the table in gfortran's manual.
+static void giveDefaultWidth(Edit &edit, const Type &type) {
+  int kind = type.kind;
+  if (type.category == Category::Real && edit.code >= Edit::D &&
+      edit.code <= Edit::G && edit.code != Edit::DT) {
+    edit.width = kind <= 4 ? 15 : kind == 8 ? 25 : 42;
+    edit.digits = kind <= 4 ? 7 : kind == 8 ? 16 : 33;
+  } else if (type.category == Category::Integer && edit.code != Edit::A) {
+    edit.width = kind <= 2 ? 7 : kind == 4 ? 12 : kind == 8 ? 23 : 44;
+  }
+}
+
 bool FormattedTransfer::suitEdit(Edit &edit, const Type &type) {
+  if (edit.width < 0 && edit.code != Edit::A && getSettings().hasDefaultWidths)
+    giveDefaultWidth(edit, type);
   Category category = type.category;
   bool isInteger =
       category == Category::Integer || category == Category::Unsigned;

@@ -143,10 +143,20 @@ static bool normalizeDecimal(std::string_view text, const Edit *edit,
   return true;
 }
 
+#ifdef __x86_64__
+using Widest = __float128;
+static Widest scale(Widest x, int power) {
+  return __builtin_ldexpf128(x, power);
+}
+#else
+using Widest = long double;
+static Widest scale(Widest x, int power) { return std::ldexp(x, power); }
+#endif
+
 /// Goes by way of the widest real, whose decimal digits are exact.
 static bool normalizeHexadecimal(std::string_view text, const Modes &modes,
                                  Buffer<char> &number) {
-  long double value = 0;
+  Widest value = 0;
   int64_t exponent = 0;
   bool hasPoint = false, hasDigit = false;
   for (; !text.empty() && toUpper(text[0]) != 'P'; text.remove_prefix(1)) {
@@ -166,14 +176,14 @@ static bool normalizeHexadecimal(std::string_view text, const Modes &modes,
       take(text, 'P') ? parseExponent(text) : std::nullopt;
   if (!hasDigit || !written)
     return false;
-  value = std::ldexp(
-      value, int(std::clamp<int64_t>(exponent + *written, -99999, 99999)));
-  if (std::isinf(value))
+  value = scale(value,
+                int(std::clamp<int64_t>(exponent + *written, -99999, 99999)));
+  if (__builtin_isinf(value))
     return number.append("1E99999"), true;
-  formatReal(number,
-             {getNumericType(Category::Real, __LDBL_MANT_DIG__ == 64 ? 10 : 16),
-              reinterpret_cast<char *>(&value)},
-             {Edit::ES, 0, 12000}, Modes());
+  formatReal(
+      number,
+      {getNumericType(Category::Real, 16), reinterpret_cast<char *>(&value)},
+      {Edit::ES, 0, 12000}, Modes());
   return true;
 }
 

@@ -9,7 +9,7 @@
 
 using namespace spruce::io;
 
-static constexpr int64_t markerBytes = sizeof(int32_t);
+static int64_t getMarkerBytes() { return getSettings().markerBytes; }
 
 static bool failAtBadRecord(Statement &statement, Unit &unit) {
   return statement.checkFile(unit) &&
@@ -20,11 +20,13 @@ static bool failAtBadRecord(Statement &statement, Unit &unit) {
 }
 
 static std::optional<int64_t> readMarker(Unit &unit) {
-  uint32_t marker;
-  if (unit.file.read(reinterpret_cast<char *>(&marker), markerBytes) <
-      markerBytes)
+  char bytes[8];
+  size_t count = getMarkerBytes();
+  if (unit.file.read(bytes, count) < count)
     return std::nullopt;
-  return int32_t(unit.swapsBytes ? __builtin_bswap32(marker) : marker);
+  if (unit.swapsBytes)
+    std::reverse(bytes, bytes + count);
+  return Scalar{getNumericType(Category::Integer, count), bytes}.getInteger();
 }
 
 /// The length that a marker gives, whose partner lies in `direction` of
@@ -36,7 +38,7 @@ static int64_t getLength(Unit &unit, int64_t marker, int64_t position,
     return std::abs(marker);
   int64_t resume = unit.file.tell(), whole = uint32_t(marker);
   auto getPartner = [&](int64_t length) {
-    int64_t at = position + direction * (length + markerBytes);
+    int64_t at = position + direction * (length + getMarkerBytes());
     unit.file.seek(std::max<int64_t>(at, 0));
     return at < 0 ? 0 : readMarker(unit).value_or(0);
   };
@@ -58,8 +60,17 @@ static bool givesLength(std::optional<int64_t> marker, int64_t length) {
 }
 
 static void writeMarker(Unit &unit, int64_t position, int64_t length) {
-  uint32_t marker = unit.swapsBytes ? __builtin_bswap32(length) : length;
-  unit.file.patch(position, reinterpret_cast<char *>(&marker), markerBytes);
+  char bytes[8];
+  size_t count = getMarkerBytes();
+  Scalar{getNumericType(Category::Integer, count), bytes}.setInteger(length);
+  if (unit.swapsBytes)
+    std::reverse(bytes, bytes + count);
+  unit.file.patch(position, bytes, count);
+}
+
+static void leaveRoomForMarker(Unit &unit) {
+  constexpr char zeros[8] = {};
+  unit.file.write(zeros, getMarkerBytes());
 }
 
 bool UnformattedTransfer::startReadingSubrecord() {
@@ -87,13 +98,13 @@ void UnformattedTransfer::startWritingSubrecord() {
   record->leftInSubrecord = getSettings().subrecordBytes;
   record->isInRecord = true;
   unit->file.setHolding(true);
-  unit->file.write("\0\0\0", markerBytes);
+  leaveRoomForMarker(*unit);
 }
 
 void UnformattedTransfer::finishWritingSubrecord(bool goesOn) {
   int64_t end = unit->file.tell();
-  int64_t length = end - record->markerPosition - markerBytes;
-  unit->file.write("\0\0\0", markerBytes);
+  int64_t length = end - record->markerPosition - getMarkerBytes();
+  leaveRoomForMarker(*unit);
   writeMarker(*unit, end, record->isFirst ? length : -length);
   writeMarker(*unit, record->markerPosition, goesOn ? -length : length);
   unit->file.setHolding(false);
@@ -296,7 +307,7 @@ static int64_t peekAtNextLength(Unit &unit, int64_t left) {
   if (!unit.file.isSeekable())
     return 0;
   int64_t resume = unit.file.tell();
-  unit.file.seek(resume + left + markerBytes);
+  unit.file.seek(resume + left + getMarkerBytes());
   int64_t length = std::abs(readMarker(unit).value_or(0));
   unit.file.seek(resume);
   return length;
@@ -349,10 +360,11 @@ int64_t UnformattedTransfer::transferBlock(const runtime::Block &block) {
 void spruce::io::backspaceUnformatted(Statement &statement, Unit &unit) {
   int64_t original = unit.file.tell(), end = original;
   for (bool beganEarlier = end > 0; beganEarlier;) {
-    unit.file.seek(std::max<int64_t>(end - markerBytes, 0));
+    unit.file.seek(std::max<int64_t>(end - getMarkerBytes(), 0));
     std::optional<int64_t> last = readMarker(unit), first;
-    int64_t length = getLength(unit, last.value_or(0), end - markerBytes, -1);
-    end -= length + 2 * markerBytes;
+    int64_t length =
+        getLength(unit, last.value_or(0), end - getMarkerBytes(), -1);
+    end -= length + 2 * getMarkerBytes();
     if (last && end >= 0) {
       unit.file.seek(end);
       first = readMarker(unit);

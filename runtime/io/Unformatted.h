@@ -5,8 +5,9 @@
 //===----------------------------------------------------------------------===//
 //
 // A record of a sequential file is one or more subrecords, as in gfortran. Each
-// has its length before and after it, in four bytes. The first marker is
-// negative if the record goes on, and the second if it began earlier.
+// has its length before and after it, in four bytes or by an option eight. The
+// first marker is negative if the record goes on, and the second if it began
+// earlier.
 //
 //===----------------------------------------------------------------------===//
 

@@ -16,6 +16,24 @@ using namespace spruce::io;
 
 static Settings settings;
 
+// An object that is compiled with the option for one of these defines it.
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" [[gnu::weak,
+             gnu::visibility("default")]] const int64_t __spruce_record_marker,
+    __spruce_subrecord_length, __spruce_no_sign_zero, __spruce_format_defaults;
+// NOLINTEND(readability-identifier-naming)
+
+static void readOptions() {
+  if (&__spruce_record_marker)
+    settings.markerBytes = __spruce_record_marker;
+  if (settings.markerBytes == 8)
+    settings.subrecordBytes = INT64_MAX;
+  else if (&__spruce_subrecord_length)
+    settings.subrecordBytes = __spruce_subrecord_length;
+  settings.signsZero = !&__spruce_no_sign_zero;
+  settings.hasDefaultWidths = &__spruce_format_defaults;
+}
+
 static std::optional<int64_t> getNumberSetting(const char *name) {
   const char *text = std::getenv(name);
   if (!text || !isDigit(*text))
@@ -24,6 +42,7 @@ static std::optional<int64_t> getNumberSetting(const char *name) {
 }
 
 static void readSettings() {
+  readOptions();
   // -fconvert arrives this way too: the main program sets the variable.
   if (const char *text = std::getenv("FORT_CONVERT"))
     for (auto convert :

@@ -16,7 +16,7 @@ namespace spruce::io {
 
 class Transfer;
 
-/// What the environment sets for all units.
+/// What the environment, and the options of the compiler, set for all units.
 struct Settings {
   Convert convert = Convert::Unknown;
   Encoding encoding = Encoding::Default;
@@ -24,7 +24,12 @@ struct Settings {
   size_t lineLength = Records::unlimited;
   /// gfortran's limit.
   int64_t subrecordBytes = 2147483639;
+  int64_t markerBytes = 4;
   bool truncatesStreams = true;
+  /// Whether a number that is written as zero keeps a minus sign.
+  bool signsZero = true;
+  /// Whether an edit descriptor without a width has that of DEC's compilers.
+  bool hasDefaultWidths = false;
 };
 const Settings &getSettings();
 
@@ -98,6 +103,18 @@ private:
   pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
   bool isTaken = false;
 };
+
+/// Runs `use` on a connected unit, or else returns `otherwise`.
+template <typename Use>
+int64_t withUnit(int number, int64_t otherwise, Use use) {
+  Unit *unit = Unit::find(number);
+  if (!unit)
+    return otherwise;
+  unit->lock();
+  int64_t result = unit->isConnected ? use(*unit) : otherwise;
+  unit->unlock();
+  return result;
+}
 
 void flushAllUnits();
 /// So that a prompt, or output before a message, is seen.

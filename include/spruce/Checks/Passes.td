@@ -23,6 +23,20 @@ def InsertChecks : SprucePass<"spruce-insert-checks"> {
   ];
 }
 
+def CheckArithmetic : SprucePass<"spruce-check-arithmetic"> {
+  let summary = "Add the checks of -ftrapv and -fsanitize=undefined";
+  let description = [{
+    Runs once the program is raised, when loops no longer count their own trips.
+    Arithmetic on indices is the compiler's, and so is any that is marked
+    `spruce.wraps`.
+  }];
+  let options = [
+    Option<"overflow", "overflow", "bool", "true", "Check sums, differences and products">,
+    Option<"division", "division", "bool", "true", "Check divisors">,
+    Option<"recovers", "recovers", "bool", "false", "Go on after an overflow">
+  ];
+}
+
 def SkipMasked : SprucePass<"spruce-skip-masked"> {
   let summary = "In strict procedures, compute only what MERGE or a MASK selects";
   let options = [

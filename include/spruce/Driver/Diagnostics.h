@@ -8,6 +8,7 @@
 #define SPRUCE_DRIVER_DIAGNOSTICS_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/raw_ostream.h"
 
 #include <string>
 
@@ -19,7 +20,11 @@ namespace spruce {
 
 struct Options;
 
-/// Prints each message that ends with the option that controls it, such as
+/// Standard error, or the file of -fopt-info=.
+llvm::raw_ostream &getRemarkStream();
+
+/// Prints errors, and each message that ends with the option that controls it,
+/// such as
 /// `[-Warray-temporaries]` or `[-Rpass=spruce-array]`, as one line in the usual
 /// form of a compiler's. Remarks that `options` do not ask for are not printed.
 void printOwnDiagnostics(mlir::MLIRContext &context, const Options &options);

@@ -142,10 +142,13 @@ struct VectorizeStrictLoops : llvm::PassInfoMixin<VectorizeStrictLoops> {
 };
 
 /// A plugin that adds these passes, which is the only way into the LLVM
-/// pipeline that Flang builds. `addEarly` may add more at the pipeline's start.
+/// pipeline that Flang builds. The adders may add more at its start and its
+/// end.
 using PassAdder = std::function<void(llvm::ModulePassManager &)>;
-llvm::Expected<llvm::PassPlugin>
-loadOwnPlugin(bool vectorizes, bool usesVectorMath, PassAdder addEarly);
+llvm::Expected<llvm::PassPlugin> loadOwnPlugin(bool vectorizes,
+                                               bool usesVectorMath,
+                                               PassAdder addEarly,
+                                               PassAdder addLast);
 
 } // namespace spruce
 

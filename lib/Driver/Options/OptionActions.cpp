@@ -5,12 +5,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "flang/Runtime/magic-numbers.h"
+#include "spruce/Driver/Options/Dialect.h"
 #include "spruce/Driver/Options/OptionTable.h"
+#include "spruce/Driver/Options/Warnings.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Option/OptTable.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace spruce;
@@ -116,12 +120,13 @@ void actions::selectLevel(OptionUse &use) {
 }
 
 void actions::selectStandard(OptionUse &use) {
-  choose(use, use.value,
-         {"f95", "f2003", "f2008", "f2008ts", "f2018", "f2023", "f202y", "gnu",
-          "legacy"});
-  use.options.strictStandard = use.value.starts_with("f");
+  const int years[] = {1995, 2003, 2008, 2018, 2018, 2023, 0, 0, 0};
+  if (auto index = choose(use, use.value,
+                          {"f95", "f2003", "f2008", "f2008ts", "f2018", "f2023",
+                           "f202y", "gnu", "legacy"}))
+    getDialect().standard = years[*index];
   if (use.value == "legacy")
-    use.options.errors.push_back({"argument-mismatch", false});
+    getWarnings().errors.push_back({"argument-mismatch", false});
 }
 
 void actions::selectWarning(OptionUse &use) {
@@ -132,10 +137,12 @@ void actions::selectWarning(OptionUse &use) {
     return;
   bool isOn = !name.consume_front("no-");
   bool isError = name.consume_front("error=");
+  // Some take a level or a size.
+  auto [stem, level] = name.split('=');
   if (isError)
-    use.options.errors.push_back({name.str(), isOn});
+    getWarnings().errors.push_back({stem.str(), isOn});
   if (isOn || !isError)
-    use.options.warnings.push_back({name.str(), isOn});
+    getWarnings().add(stem, isOn && level != "0");
   if (name == "pedantic" && isOn)
     use.pass("-pedantic");
 }
@@ -160,7 +167,10 @@ void actions::selectX86Feature(OptionUse &use) {
 
 void actions::selectRemarks(OptionUse &use) {
   SmallVector<StringRef> words, passes, kinds;
-  use.value.split(words, '-', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
+  auto [kind, file] = use.value.split('=');
+  if (!file.empty() && file != "stderr")
+    use.options.remarksFile = file == "stdout" ? "-" : file.str();
+  kind.split(words, '-', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
   for (StringRef word : words) {
     choose(use, word,
            {"vec", "loop", "inline", "ipa", "omp", "optall", "optimized",
@@ -180,10 +190,10 @@ void actions::selectRemarks(OptionUse &use) {
   }
   if (kinds.empty())
     kinds.push_back("optimized");
-  for (auto [kind, option] : {std::pair{"optimized", "-Rpass="},
+  for (auto [name, option] : {std::pair{"optimized", "-Rpass="},
                               {"missed", "-Rpass-missed="},
                               {"note", "-Rpass-analysis="}})
-    if (is_contained(kinds, kind) || is_contained(kinds, "all"))
+    if (is_contained(kinds, name) || is_contained(kinds, "all"))
       use.pass(option + (passes.empty() ? ".*" : join(passes, "|")));
 }
 
@@ -206,9 +216,88 @@ void actions::selectVisibility(OptionUse &use) {
 }
 
 void actions::limitFreeFormLines(OptionUse &use) {
-  if (unsigned length;
-      use.value != "none" && use.value.getAsInteger(10, length))
+  unsigned length = 0;
+  if (use.value != "none" && use.value.getAsInteger(10, length))
     use.expected = "a number or 'none'";
+  getDialect().freeFormColumns = length;
+}
+
+void actions::promoteKind(OptionUse &use) {
+  Dialect &dialect = getDialect();
+  bool isInteger = use.argument.starts_with("-finteger");
+  if (isInteger)
+    choose(use, use.value, {"8"});
+  else
+    choose(use, use.value, {"4", "8", "10", "16"});
+  use.value.getAsInteger(10, isInteger ? dialect.integer4
+                             : use.argument.starts_with("-freal-4")
+                                 ? dialect.real4
+                                 : dialect.real8);
+}
+
+void actions::selectLanguage(OptionUse &use) {
+  use.isDeclined = !use.value.consume_front("f77");
+  use.defaults.push_back("-ffixed-form");
+  use.pass("-xf95" + use.value);
+}
+
+void actions::selectDEC(OptionUse &use) {
+  Dialect &dialect = getDialect();
+  dialect.isDEC = dialect.convertsCharacters = dialect.hasStatic =
+      dialect.continuesInclude = dialect.hasIntegerNames =
+          dialect.hasDefaultWidths = use.isOn;
+}
+
+void actions::selectRecordMarker(OptionUse &use) {
+  if (auto index = choose(use, use.value, {"4", "8"}))
+    use.options.markerBytes = 4 << *index;
+}
+
+void actions::selectSanitizers(OptionUse &use) {
+  Options::Sanitizers &sanitize = use.options.sanitize;
+  for (StringRef word : split(use.value, ',')) {
+    if (use.isOn)
+      choose(use, word,
+             {"address", "thread", "leak", "undefined", "bounds", "null",
+              "signed-integer-overflow", "integer-divide-by-zero"});
+    for (auto [name, flag] : {std::pair{"address", &sanitize.address},
+                              {"thread", &sanitize.thread},
+                              {"leak", &sanitize.leak},
+                              {"undefined", &sanitize.overflow},
+                              {"undefined", &sanitize.division},
+                              {"signed-integer-overflow", &sanitize.overflow},
+                              {"integer-divide-by-zero", &sanitize.division},
+                              {"bounds", &use.options.checkBounds},
+                              {"null", &use.options.checkPointers}})
+      if (word == name || word == "all")
+        *flag = use.isOn;
+  }
+  if (sanitize.thread && (sanitize.address || sanitize.leak))
+    use.expected = "'thread' without 'address' or 'leak'";
+}
+
+void actions::passToPreprocessor(OptionUse &use) {
+  SmallVector<StringRef> words = {use.value};
+  if (use.argument.starts_with("-Wp"))
+    words = to_vector(split(use.value, ','));
+  for (StringRef word : words) {
+    if (word.size() < 3 ||
+        !is_contained({"-D", "-U", "-I"}, word.take_front(2)))
+      use.expected = "'-D', '-U' or '-I', each joined to its value";
+    use.pass(word);
+  }
+}
+
+void actions::readSpecs(OptionUse &use) {
+  auto file = MemoryBuffer::getFileAsStream(use.value);
+  StringRef name = sys::path::filename(use.value);
+  if (name == "redhat-hardened-ld")
+    use.pass("-Wl,-z,now");
+  else if (!is_contained({"redhat-hardened-cc1", "redhat-hardened-ld-errors",
+                          "redhat-annobin-cc1", "redhat-package-notes"},
+                         name) &&
+           (!file || !(*file)->getBuffer().trim().empty()))
+    use.expected = "an empty file, since Spruce does not read GCC's specs";
 }
 
 void actions::mapPrefix(OptionUse &use, bool isForDebugInfoOnly) {

@@ -11,6 +11,10 @@
 
 #include "spruce/Driver/Options/OptionTable.h"
 #include "spruce/Driver/Options/Dependencies.h"
+#include "spruce/Driver/Options/Dialect.h"
+#include "spruce/Driver/Options/Warnings.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace spruce;
 using namespace spruce::actions;
@@ -19,6 +23,11 @@ using namespace spruce::actions;
 template <bool Options::*flag>
 static void set(OptionUse &use) {
   use.options.*flag = use.isOn;
+}
+
+template <bool Dialect::*flag>
+static void set(OptionUse &use) {
+  getDialect().*flag = use.isOn;
 }
 
 template <std::string Options::*text>
@@ -55,24 +64,65 @@ static constexpr OptionRow dialect[] = {
    "With `no-`, save local variables, except in RECURSIVE procedures.", passIfLast<false>},
   {"-f[no-]default-integer-8", "Give default integers and logicals eight bytes.", passIfLast<true>},
   {"-f[no-]default-real-8",
-   "Give default reals eight bytes, and DOUBLE PRECISION sixteen. On x86-64 that kind lacks its "
-   "run-time functions, so add `-fdefault-double-8`.",
+   "Give default reals eight bytes, and DOUBLE PRECISION sixteen.",
    passIfLast<true>},
-  {"-f[no-]default-double-8", "With `-fdefault-real-8`, keep DOUBLE PRECISION at eight bytes.",
-   passIfLast<true>},
+  {"-fdefault-real-10, -fdefault-real-16",
+   "Give default reals that kind, and DOUBLE PRECISION the kind 16.",
+   [](OptionUse &use) { getDialect().defaultReal = use.argument.ends_with("10") ? 10 : 16; }},
+  {"-f[no-]default-double-8", "With those options, keep DOUBLE PRECISION at eight bytes.",
+   set<&Dialect::keepsDouble>},
+  {"-freal-4-real-<kind>, -freal-8-real-<kind>, -finteger-4-integer-<kind>",
+   "Replace one kind by another, in declarations and in literals.", promoteKind},
+  {"-std=<standard>",
+   "`f95`, `f2003`, `f2008`, `f2018` and `f2023` refuse later features and common extensions, and "
+   "leave their intrinsics' names to the program. `gnu` is the default. `legacy` adds "
+   "`-fallow-argument-mismatch`.",
+   selectStandard},
+  {"-f[no-]all-intrinsics", "Keep every intrinsic under `-std=`.", set<&Dialect::hasAllIntrinsics>},
+  {"-ffree-line-length-<n>",
+   "Refuse free-form code past this column. By default there is no limit, or 132 under `-std=` up "
+   "to `f2018`.",
+   limitFreeFormLines},
+  {"-x <language>", "Also `f77` and `f77-cpp-input`, for fixed form.", selectLanguage},
+  {"-fpreprocessed", "The same as `-nocpp`.",
+   [](OptionUse &use) {
+     use.pass("-nocpp");
+     use.defaults.push_back("-ffixed-line-length-72");
+   }},
+  {"-f[no-]module-private", "Make PRIVATE the default of each module.", set<&Dialect::isModulePrivate>},
+  {"-f[no-]sign-zero", "With `no-`, SIGN and formatted output take a negative zero for zero.",
+   set<&Dialect::signsZero>},
+  {"-f[no-]align-commons",
+   "With `no-`, a COMMON block that would need padding is an error. Others need nothing.",
+   set<&Dialect::alignsCommons>},
+  {"-frecord-marker=<bytes>",
+   "Give unformatted records markers of `4` or `8` bytes. It counts where the main program is compiled.",
+   selectRecordMarker},
+  {"-fmax-subrecord-length=<bytes>", "Split longer unformatted records. It counts there too.",
+   setNumber<&Options::subrecordBytes>},
   {"-fd-lines-as-code, -fd-lines-as-comments",
    "What a fixed-form line is that starts with `D`; a comment by default.", passIfLast<true>},
   {"-f[no-]range-check",
    "With `no-`, say nothing of constants that overflow. An integer literal above HUGE then keeps its "
    "kind and wraps around, unless it is converted to a wider type. Otherwise it gets a wider kind.",
    [](OptionUse &use) {
-     use.options.rangeCheck = use.isOn;
-     use.options.warnings.push_back({"overflow", use.isOn});
+     getDialect().rangeCheck = use.isOn;
+     getWarnings().add("overflow", use.isOn);
    }},
+  {"-f[no-]dec",
+   "Turn on the five options below. Also allow `.XOR.`, logical operators on integers, assignment "
+   "between integers and logicals, TYPE for PRINT, READONLY and SHARED in OPEN, and PARAMETER "
+   "without parentheses.",
+   selectDEC},
   {"-f[no-]dec-char-conversions",
    "Let a character literal be assigned to an integer or a real. DATA always allows that, and "
    "PARAMETER never.",
-   set<&Options::convertsCharacters>},
+   set<&Dialect::convertsCharacters>},
+  {"-f[no-]dec-static", "Allow STATIC and AUTOMATIC.", set<&Dialect::hasStatic>},
+  {"-f[no-]dec-include", "Let an INCLUDE line be continued.", set<&Dialect::continuesInclude>},
+  {"-f[no-]dec-intrinsic-ints", "Add the integer intrinsics with B, I, J and K, such as JIAND.",
+   set<&Dialect::hasIntegerNames>},
+  {"-f[no-]dec-format-defaults", "Give I, F and G a default width.", set<&Dialect::hasDefaultWidths>},
 };
 
 static constexpr OptionRow optimization[] = {
@@ -122,6 +172,20 @@ static constexpr OptionRow optimization[] = {
    [](OptionUse &use) {
      use.pass(use.isOn ? "-fcomplex-arithmetic=improved" : "-fcomplex-arithmetic=full");
    }},
+  {"-f[no-]trapping-math", "Keep every floating-point exception, as under `-ffpe-trap`.",
+   set<&Options::trappingMath>},
+  {"-f[no-]rounding-math", "The same, which also respects the rounding mode.", set<&Options::roundingMath>},
+  {"-f[no-]signaling-nans", "The same.", set<&Options::signalingNaNs>},
+  {"-flto=<jobs>", "`auto`, `jobserver` or a number: the same as `-flto`.",
+   [](OptionUse &use) {
+     use.isDeclined = use.value == "thin" || use.value == "full";
+     use.pass("-flto");
+   }},
+  {"-mcpu=native", "On x86, the same as `-mtune=native`.",
+   [](OptionUse &use) {
+     use.isDeclined = !llvm::Triple(llvm::sys::getProcessTriple()).isX86();
+     use.pass("-mtune=native");
+   }},
   {"-funroll-all-loops", "The same as `-funroll-loops`.",
    [](OptionUse &use) { use.pass("-funroll-loops"); }},
   {"-m<feature>", "Turn an x86 feature on, as in `-mavx2` and `-mfma`, or off, as in `-mno-avx`.",
@@ -133,7 +197,7 @@ static constexpr OptionRow optimization[] = {
    }},
   {"-fopt-info<kind>",
    "Print remarks on optimization. The kind may hold `-vec`, `-loop`, `-inline` or `-optall`, and "
-   "`-optimized`, `-missed`, `-note` or `-all`.",
+   "`-optimized`, `-missed`, `-note` or `-all`, and end in `=` and a file for them.",
    selectRemarks},
   {"-fspruce-array-plan=<plan>", "", setText<&Options::arrayPlan>},
   {"-fspruce-verify-phases", "", set<&Options::verifyPhases>},
@@ -161,6 +225,8 @@ static constexpr OptionRow checks[] = {
   {"-ffpe-summary=<list>",
    "The exceptions that a STOP in this file reports: those of `-ffpe-trap`, `all` or `none`.",
    selectSummary},
+  {"-f[no-]trapv", "Stop when an integer sum, difference or product overflows.",
+   set<&Options::trapsOverflow>},
   {"-f[no-]init-local-zero", "Start local variables as zero, false or null bytes. "
    "It overrides the next four options if it follows them.",
    initializeAll},
@@ -179,38 +245,89 @@ static constexpr OptionRow checks[] = {
    setNumber<&Options::maxStackVariable>},
 };
 
+static constexpr OptionRow instruments[] = {
+  {"-f[no-]sanitize=<list>",
+   "`address`, `thread` and `leak` use LLVM's sanitizers. `undefined` is `signed-integer-overflow` "
+   "and `integer-divide-by-zero`. `bounds` is `-fcheck=bounds`, and `null` is `-fcheck=pointer`.",
+   selectSanitizers},
+  {"-f[no-]sanitize-recover<list>", "With `no-`, stop at an overflow.",
+   [](OptionUse &use) { use.options.sanitize.recovers = use.isOn; }},
+  {"--coverage, -coverage", "The same as the next two together.",
+   [](OptionUse &use) { use.options.countsArcs = use.options.writesNotes = true; }},
+  {"-f[no-]profile-arcs", "Count the branches taken, in a `.gcda` file.", set<&Options::countsArcs>},
+  {"-f[no-]test-coverage", "Write the `.gcno` file that relates those counts to lines.",
+   set<&Options::writesNotes>},
+  {"-fprofile-generate, -fprofile-generate=<folder>",
+   "Have the program write a profile, by default to the folder that it was compiled in.",
+   [](OptionUse &use) { use.options.profileToWrite = use.value.str(); }},
+  {"-fprofile-use, -fprofile-use=<path>",
+   "Optimize by the profiles in a folder, by default the current one, or by a file that "
+   "`llvm-profdata` has merged.",
+   [](OptionUse &use) { use.options.profileToUse = use.value.str(); }},
+  {"-pg", "Have the program write `gmon.out` for gprof.",
+   [](OptionUse &use) {
+     use.options.countsCalls = true;
+     use.pass("-fno-omit-frame-pointer");
+   }},
+  {"-f[no-]stack-usage", "Write the size of each stack frame to a `.su` file.", set<&Options::reportsStack>},
+};
+
 static constexpr OptionRow messages[] = {
   {"-W<name>",
    "Turn a warning on, or with `-Wno-` off. The name is one below, or one that a message of the "
    "front end gives in brackets.",
    selectWarning},
   {"-Werror=<name>, -Wno-error=<name>", "Make one warning an error, or not."},
-  {"-W[no-]error", "Make all warnings errors.", set<&Options::warningsAreErrors>},
-  {"-Wall",
-   "Warn also of unused and undefined variables, suspicious pointers and arguments, and lost "
-   "precision in constants."},
-  {"-Wextra", "Warn also of usage that other compilers may not accept."},
-  {"-Wunused, -Wunused-variable, -Wuninitialized, -Wreturn-type, -Wsurprising, -Wunderflow, "
-   "-Woverflow, -Wargument-mismatch, -Wexternal-argument-mismatch, -Wc-binding-type, -Walign-commons",
+  {"-W[no-]error", "Make all warnings errors.",
+   [](OptionUse &use) { getWarnings().areAllErrors = use.isOn; }},
+  {"-Wall, -Wextra, -Wunused", "Groups of the warnings below, as in gfortran."},
+  {"-Wuninitialized, -Wmaybe-uninitialized",
+   "A local variable is read where it has no value, or has one only if an IF was taken. In `-Wall`."},
+  {"-Wunused-variable, -Wunused-dummy-argument, -Wunused-function, -Wunused-label",
+   "Nothing refers to it. In `-Wunused` and `-Wall`."},
+  {"-Wunused-parameter", "The same for a named constant. In `-Wextra`."},
+  {"-Wconversion", "An assignment may change a value. In `-Wall`."},
+  {"-Wconversion-extra", "Any other implicit conversion between numbers."},
+  {"-Wcharacter-truncation", "A string is assigned to a shorter one. In `-Wall`."},
+  {"-Winteger-division", "A division of constants has a remainder. In `-Wall`."},
+  {"-Wcompare-reals", "Reals are compared by `==` or `/=`. In `-Wextra`."},
+  {"-Warray-bounds", "A subscript is known to be out of bounds. In `-Wall`."},
+  {"-Wdo-subscript", "It is so on the first or last trip of a loop. In `-Wextra`."},
+  {"-Wzerotrip, -Wundefined-do-loop", "A loop never runs, or its variable overflows. In `-Wall`."},
+  {"-Waliasing", "One variable is passed as both INTENT(IN) and INTENT(OUT). In `-Wall`."},
+  {"-Wtarget-lifetime", "A pointer may outlive its target. In `-Wall`."},
+  {"-Wimplicit-interface", "A procedure is called without an explicit interface."},
+  {"-Wimplicit-procedure", "The same, if it is not even declared EXTERNAL."},
+  {"-Wintrinsic-shadow", "A procedure has the name of an intrinsic. In `-Wall`."},
+  {"-Wintrinsics-std", "`-std=` makes an intrinsic's name an external one. In `-Wall`."},
+  {"-Wuse-without-only", "A USE statement lacks ONLY."},
+  {"-Wline-truncation, -Wampersand, -Wtabs, -Wreal-q-constant",
+   "Code lies past the last fixed-form column, a string goes on without `&`, a line has a tab, or "
+   "an exponent is written with `q`. In `-Wall`."},
+  {"-Wdate-time", "`__DATE__` or `__TIME__` makes a build differ each time."},
+  {"-Wmissing-include-dirs, -Woverwrite-recursive, -Wopenmp",
+   "An `-I` folder is missing, `-fno-automatic` overrides `-frecursive`, or an OpenMP clause has "
+   "a count below one. On by default."},
+  {"-Wreturn-type, -Wsurprising, -Wunderflow, -Woverflow, -Wargument-mismatch, "
+   "-Wexternal-argument-mismatch, -Wc-binding-type, -Walign-commons",
    "Select the front end's warnings of the same purpose."},
   {"-Wpedantic", "The same as `-pedantic`."},
   {"-Warray-temporaries", "Warn of each array temporary, with its reason."},
   {"-Wrealloc-lhs, -Wrealloc-lhs-all",
    "Warn of each assignment that may reallocate an array of intrinsic type, or any variable."},
   {"-fmax-errors=<n>", "Print at most `n` of the errors that semantic analysis finds.",
-   setNumber<&Options::maxErrors>},
-  {"-std=<standard>",
-   "`f95` to `f2023` all warn of extensions to Fortran 2018, the one standard that the front end "
-   "checks. `gnu` is the default. `legacy` adds `-fallow-argument-mismatch`.",
-   selectStandard},
+   [](OptionUse &use) {
+     if (use.value.getAsInteger(10, getWarnings().maxErrors))
+       use.expected = "a number";
+   }},
   {"-pedantic-errors", "The same as `-pedantic -Werror`.",
    [](OptionUse &use) {
-     use.options.warningsAreErrors = true;
+     getWarnings().areAllErrors = true;
      use.pass("-pedantic");
    }},
   {"-fallow-argument-mismatch",
    "Keep the warnings about calls that disagree from becoming errors under `-Werror`.",
-   [](OptionUse &use) { use.options.errors.push_back({"argument-mismatch", false}); }},
+   [](OptionUse &) { getWarnings().errors.push_back({"argument-mismatch", false}); }},
 };
 
 static constexpr OptionRow files[] = {
@@ -231,6 +348,7 @@ static constexpr OptionRow files[] = {
   {"-isystem <folder>, -idirafter <folder>", "Search this folder after those of `-I`.",
    [](OptionUse &use) { use.options.systemFolders.push_back(use.value.str()); }},
   {"-iquote <folder>", "The same as `-I`.", [](OptionUse &use) { use.pass("-I" + use.value); }},
+  {"-Wp,<options>, -Xpreprocessor <option>", "Take `-D`, `-U` and `-I`.", passToPreprocessor},
   {"-ffile-prefix-map=<old=new>", "Rename source folders in debug information and run-time messages.",
    [](OptionUse &use) { mapPrefix(use, /*isForDebugInfoOnly=*/false); }},
   {"-fdebug-prefix-map=<old=new>", "Rename them in debug information only.",
@@ -240,9 +358,14 @@ static constexpr OptionRow files[] = {
   {"--help=<format>", "",  setText<&Options::query>},
   {"-print-search-dirs, --print-search-dirs", "Print the folders of the run-time libraries.",
    [](OptionUse &use) { use.options.query = "search-dirs"; }},
+  {"-print-file-name=<file>, -print-prog-name=<program>, -print-libgcc-file-name, -print-multiarch, "
+   "-print-multi-os-directory, -print-sysroot",
+   "Print a file of Spruce's, or else the answer of the GCC whose files are linked.",
+   [](OptionUse &use) { use.options.query = use.argument.str(); }},
   {"-dumpfullversion", "The same as `-dumpversion`, which gives the front end's version.",
    [](OptionUse &use) { use.pass("-dumpversion"); }},
   {"-fspruce-output=<file>", "", setText<&Options::output>},
+  {"-fspruce-links", "", set<&Options::links>},
 };
 
 static constexpr OptionRow objects[] = {
@@ -255,12 +378,21 @@ static constexpr OptionRow objects[] = {
    selectVisibility},
   {"-f[no-]stack-protector<kind>", "Guard stack frames. The kind is empty, `-strong` or `-all`.",
    protectStack},
-  {"-f[no-]stack-clash-protection", "Touch each page of a large stack frame.",
+  {"-f[no-]stack-clash-protection, -f[no-]stack-check", "Touch each page of a large stack frame.",
    set<&Options::probeStack>},
   {"-fcf-protection<kind>",
    "Mark code for x86 control-flow enforcement. The kind is empty, `=full`, `=branch`, `=return` or "
    "`=none`.",
    protectControlFlow},
+  {"-m[no-]stackrealign", "Align the stack in each procedure.", set<&Options::realignStack>},
+  {"-mpc32, -mpc64, -mpc80", "Start the program with that precision for REAL(10).",
+   [](OptionUse &use) { use.pass("-l:crtprec" + use.argument.take_back(2) + ".o"); }},
+  {"-gz, -gz=zlib", "Compress the debug information of what is linked.",
+   [](OptionUse &use) { use.pass("-Wl,--compress-debug-sections=zlib"); }},
+  {"-static-libgcc", "Link GCC's support library statically.", set<&Options::hasStaticLibgcc>},
+  {"-specs=<file>",
+   "Only an empty file, or one of Fedora's for hardening. Programs are position-independent anyway.",
+   readSpecs},
   {"-static-libgfortran", "Link the Fortran runtime statically.",
    [](OptionUse &use) { use.pass("-static-libflangrt"); }},
   {"-s", "Strip the program.", [](OptionUse &use) { use.pass("-Wl,-s"); }},
@@ -286,25 +418,29 @@ static constexpr OptionRow borrowed[] = {
 };
 
 static constexpr OptionRow alreadySo[] = {
-  {"-ffree-line-length-<n>", "Free-form lines may have any length.", limitFreeFormLines},
-  {"-frecursive", "Every procedure may recur."},
+  {"-f[no-]recursive", "Every procedure may recur.", set<&Options::isRecursive>},
   {"-fcray-pointer, -fdollar-ok, -fallow-invalid-boz, -fmax-identifier-length=<n>",
    "The front end accepts these extensions."},
-  {"-fdec-structure", "STRUCTURE and RECORD are accepted. UNION and MAP are an error."},
-  {"-fall-intrinsics, -fdec-math",
-   "Every intrinsic that Spruce has is available, SIND and its kin among them. Many of gfortran's "
-   "own, such as COTAN and DSIND, are missing, and fail to link."},
+  {"-fdec-structure, -fdec-math, -fdec-blank-format-item",
+   "STRUCTURE, RECORD, UNION, MAP, COTAN and the functions in degrees are always there."},
   {"-fmax-array-constructor=<n>", "Constructors have no such limit."},
-  {"-frecord-marker=4", "Record markers have four bytes."},
   {"-fno-second-underscore, -fno-f2c", "External names get one underscore, and results follow C."},
-  {"-falign-commons, -fsign-zero, -fpad-source, -fwhole-file", "These are the defaults."},
-  {"-fcoarray=none, -fcoarray=single",
-   "A program without coarrays needs nothing; one with them is refused."},
-  {"-fno-math-errno, -fno-trapping-math, -fno-rounding-math, -fno-signaling-nans",
-   "The optimizer assumes these, except under `-ffpe-trap` and where the IEEE modules are used."},
+  {"-fpad-source, -f[no-]whole-file, -mieee-fp, -malign-double, -f[no-]common, -fdump-core, -gstrict-dwarf",
+   "These are the defaults, or change nothing in 64-bit Fortran."},
+  {"-fcoarray=none, -fcoarray=single", "Coarrays always work, with one image."},
+  {"-fno-strict-aliasing, -fno-aggressive-loop-optimizations",
+   "The optimizer tells neither aliases from types nor trip counts from array bounds."},
+  {"-traditional, -traditional-cpp, -C, -nostdinc",
+   "The preprocessor is made for Fortran, and searches none of C's folders."},
+  {"-fmessage-length=0, -f[no-]diagnostics-show-option, -fdiagnostics-plain-output, "
+   "-f[no-]diagnostics-show-caret",
+   "Messages have one form."},
+  {"-foffload=disable, -foffload=-l<library>, -foffload-options=-l<library>",
+   "Only `-fopenmp-targets` and `--offload-arch` offload, and they link the math library."},
+  {"-f[no-]profile-correction, -fprofile-update=single", "Counts that threads have spoiled do no harm."},
   {"-fexceptions, -funwind-tables, -fasynchronous-unwind-tables", "Code has unwind tables."},
-  {"-static-libquadmath, -lgfortran, -lquadmath", "Programs use neither library."},
-  {"-pipe", "No assembly file is written."},
+  {"-static-libquadmath, -static-libstdc++, -lgfortran, -lquadmath, -lgcov", "Programs use none of these libraries."},
+  {"-pipe, -Wa,--noexecstack", "No assembly file is written.", [](OptionUse &) {}},
 };
 
 static constexpr OptionRow tuning[] = {
@@ -319,20 +455,21 @@ static constexpr OptionRow tuning[] = {
    "-f[no-]prefetch-loop-arrays, -f[no-]schedule-insns<n>, -f[no-]expensive-optimizations, "
    "-f[no-]gcse<pass>, -f[no-]align-functions<n>, -f[no-]align-loops<n>, -f[no-]plt, "
    "-f[no-]semantic-interposition, -fstrict-aliasing, -fvect-cost-model=<model>, -fwhole-program, "
-   "-f[no-]use-linker-plugin, --param <setting>, -mfpmath=sse",
+   "-f[no-]use-linker-plugin, --param <setting>, -mfpmath=sse, "
+   "-f[no-]math-errno, -f[no-]optimize-sibling-calls, -f[no-]loop-unroll-and-jam, -f[no-]loop-strip-mine, "
+   "-ftree-parallelize-loops=<n>, -f[no-]loop-parallelize-all, -ftree-vectorizer-verbose=<n>, "
+   "-mveclibabi=<library>, -mtls-dialect=<dialect>",
    "Passes and heuristics of GCC's."},
+  {"-m[no-]omit-leaf-frame-pointer", "Every procedure keeps a frame pointer under `-fno-omit-frame-pointer`."},
+  {"-g[no-]record-gcc-switches, -f[no-]var-tracking<kind>", "Details of debug information."},
 };
 
 static constexpr OptionRow absentWarnings[] = {
-  {"-Waliasing, -Wampersand, -Warray-bounds, -Wcharacter-truncation, -Wcompare-reals, -Wconversion, "
-   "-Wconversion-extra, -Wdate-time, -Wdeprecated-openmp, -Wdo-subscript, -Wfrontend-loop-interchange, "
-   "-Wfunction-elimination, -Wimplicit-interface, -Wimplicit-procedure, -Winteger-division, "
-   "-Wintrinsic-shadow, -Wintrinsics-std, -Wline-truncation, -Wmaybe-uninitialized, "
-   "-Wmissing-include-dirs, -Wopenmp, -Wopenmp-simd, -Woverwrite-recursive, -Wreal-q-constant, "
-   "-Wshadow, -Wtabs, -Wtarget-lifetime, -Wundefined-do-loop, -Wunreachable-code, "
-   "-Wunused-but-set-variable, -Wunused-dummy-argument, -Wunused-function, -Wunused-label, "
-   "-Wunused-parameter, -Wunused-value, -Wuse-without-only, -Wzerotrip",
-   "Also after `-Werror=`. Any name may follow `-Wno-`."},
+  {"-Wdeprecated-declarations, -Wdeprecated-openmp, -Wframe-larger-than, -Wfrontend-loop-interchange, "
+   "-Wfunction-elimination, -Winline, -Wmissing-profile, -Wnull-dereference, -Wopenmp-simd, -Wpadded, "
+   "-Wshadow, -Wstack-usage, -Wstrict-aliasing, -Wstrict-overflow, -Wtrampolines, -Wunreachable-code, "
+   "-Wunused-but-set-variable, -Wunused-value",
+   "After `-Werror=`, a message says that nothing is checked. Any name may follow `-Wno-`."},
   {"-Wattributes, -Wcast-align, -Wformat, -Wformat-security, -Wignored-optimization-argument, "
    "-Wimplicit-function-declaration, -Wmissing-declarations, -Wmissing-prototypes, -Wpointer-arith, "
    "-Wstrict-prototypes, -Wundef, -Wunknown-warning-option, -Wunused-command-line-argument, "
@@ -341,31 +478,27 @@ static constexpr OptionRow absentWarnings[] = {
 };
 
 static constexpr OptionRow refused[] = {
-  {"-fdec, -fdec-<extension>", "Not all of the DEC extensions are there."},
-  {"-freal-<kinds>, -finteger-4-integer-8, -fdefault-real-10, -fdefault-real-16",
-   "Kinds cannot be changed in this way."},
-  {"-ff2c, -fsecond-underscore, -fpack-derived, -fshort-enums, -fno-align-commons, -fexternal-blas64",
+  {"-ff2c, -fsecond-underscore, -fpack-derived, -fshort-enums, -fexternal-blas64",
    "These change the binary interface."},
-  {"-frecord-marker=<bytes>, -fmax-subrecord-length=<bytes>, -fno-sign-zero",
-   "The runtime has one format for files."},
-  {"-fcoarray=<library>", "The front end cannot compile coarrays."},
-  {"-fmodule-private, -fallow-leading-underscore, -fno-pad-source",
-   "The front end has no such dialect."},
-  {"-ftrapv, -ftrapping-math, -frounding-math, -fsignaling-nans",
-   "The optimizer has no such mode, but see `-ffpe-trap`."},
+  {"-mfpmath=<unit>", "Arithmetic is never done in the x87's extra precision, except for REAL(10)."},
+  {"-fcoarray=<library>", "Coarrays have only one image."},
+  {"-fallow-leading-underscore, -fno-pad-source", "The front end has no such dialect."},
+  {"-fc-prototypes, -fc-prototypes-external", "Spruce writes no C."},
+  {"-Wa,<options>", "There is no separate assembler.", [](OptionUse &) {}},
 };
 
 static constexpr OptionSection sections[] = {
   {"Dialect", "", dialect},
   {"Optimization", "", optimization},
   {"Run-time checks", "", checks},
+  {"Sanitizers, coverage and profiles", "", instruments},
   {"Warnings and errors", "", messages},
   {"Files and information", "", files},
   {"Objects and linking", "", objects},
   {"Read by Flang's driver", "These are the common ones.", borrowed, OptionSection::Borrowed},
   {"No effect: Spruce already behaves so", "", alreadySo},
   {"No effect: tuning of gfortran's optimizer", "", tuning},
-  {"No effect: warnings that Spruce lacks", "", absentWarnings},
+  {"No effect: warnings that Spruce lacks", "", absentWarnings, OptionSection::Absent},
   {"Refused", "These would change what a program means, and are not implemented. Each is an error, "
    "as an unknown option is, unless a later option takes it back.", refused, OptionSection::Refused},
 };

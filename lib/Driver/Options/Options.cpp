@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "clang/Options/Options.h"
+#include "spruce/Driver/Options/Dialect.h"
 #include "spruce/Driver/Options/OptionTable.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -106,7 +107,8 @@ private:
   StringSaver &strings;
   MapVector<const OptionRow *, SmallVector<const char *>> lastReplacements;
   unsigned next = 0;
-  bool isLanguageGiven = false;
+  SmallVector<const char *> defaults;
+  bool isLanguageGiven = false, links = true;
 };
 } // namespace
 
@@ -139,6 +141,8 @@ Expected<bool> Parser::takeOwnOption() {
   auto &words = use.isLastToCount ? lastReplacements[match.row] : others;
   for (const std::string &word : use.replacement)
     words.push_back(strings.save(word).data());
+  for (const std::string &word : use.defaults)
+    defaults.push_back(strings.save(word).data());
   next += count;
   return true;
 }
@@ -161,6 +165,7 @@ void Parser::takeOtherArgument() {
     isLanguageGiven = StringRef(parsed->getValue()) != "none";
   if (is(flang::OPT_o))
     options.output = parsed->getValue();
+  links &= !is(flang::OPT_c) && !is(flang::OPT_S);
   if (is(flang::OPT_INPUT) && !isLanguageGiven &&
       hasRareFortranSuffix(arguments[first]))
     others.append({"-x", "f95", arguments[first], "-x", "none"});
@@ -178,9 +183,13 @@ Error Parser::run() {
   }
   for (const auto &[row, words] : lastReplacements)
     others.insert(others.begin(), words.begin(), words.end());
-  // It goes first, since any other option may take back a part of it.
   if (options.fastLevel)
-    others.insert(others.begin(), "-ffast-math");
+    defaults.push_back("-ffast-math");
+  if (options.needsLines())
+    defaults.push_back("-g1");
+  others.insert(others.begin(), defaults.begin(), defaults.end());
+  if (links)
+    own.push_back("-fspruce-links");
   if (options.dependencies.isWanted)
     own.push_back(strings.save("-fspruce-output=" + options.output).data());
   own.push_back(endOfOwnOptions.data());
@@ -190,6 +199,11 @@ Error Parser::run() {
 Options &spruce::getOptions() {
   static Options options;
   return options;
+}
+
+Dialect &spruce::getDialect() {
+  static Dialect dialect;
+  return dialect;
 }
 
 Expected<SmallVector<const char *>>

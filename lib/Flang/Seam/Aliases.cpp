@@ -10,11 +10,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Flang/Repairs/Aliases.h"
+#include "Wrap.h"
 #include "flang/Optimizer/Analysis/AliasAnalysis.h"
 
 using Query = mlir::AliasResult(fir::AliasAnalysis *, mlir::Value, mlir::Value);
-Query flangsAlias asm("__real_" SPRUCE_ALIAS);
-Query checkedAlias asm("__wrap_" SPRUCE_ALIAS);
+SPRUCE_WRAP(Query, flangsAlias, checkedAlias,
+            "_ZN3fir13AliasAnalysis5aliasEN4mlir5ValueES2_");
 
 mlir::AliasResult checkedAlias(fir::AliasAnalysis *analysis, mlir::Value a,
                                mlir::Value b) {

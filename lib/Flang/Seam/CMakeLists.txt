@@ -1,86 +1,53 @@
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-
-# The headers of parse trees and of symbols take a minute to compile, so the files that use
-# each are built as one unit. scripts/lint has the same groups.
-set(trees ParseTree.cpp Constructors.cpp Literals.cpp Values.cpp)
-set(symbols Symbols.cpp ConstructSymbols.cpp ModuleFiles.cpp IntrinsicCalls.cpp)
-foreach(group trees symbols)
-  list(REMOVE_ITEM sources ${${group}})
-  list(TRANSFORM ${group} REPLACE ".+" "#include \"${CMAKE_CURRENT_SOURCE_DIR}/\\0\"\n"
-       OUTPUT_VARIABLE lines)
-  list(JOIN lines "" lines)
-  file(CONFIGURE OUTPUT ${group}.cpp CONTENT "${lines}")
-  list(APPEND units ${CMAKE_CURRENT_BINARY_DIR}/${group}.cpp)
-endforeach()
-
-# tools/CMakeLists.txt says where this goes among the libraries.
-add_library(SpruceSeam STATIC ${units} ${sources})
+# The files here stand on MLIR's headers alone, and those of Source on the prescanner's.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB prescanner CONFIGURE_DEPENDS Source/*.cpp)
+add_library(SpruceSeam STATIC ${sources} ${prescanner})
 target_link_libraries(SpruceSeam PUBLIC SpruceDriver)
 target_precompile_headers(SpruceSeam REUSE_FROM SprucePrecompiled)
-set_source_files_properties(${units} Prescan.cpp Records.cpp TargetClauses.cpp
-  PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-# Optimizing code on parse trees and symbols would double its time to build.
-set_source_files_properties(${units} PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(${prescanner} Messages.cpp TargetClauses.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
-# Never built: it gives the linters the grouped files' compile commands.
-add_library(SpruceSeamParts OBJECT EXCLUDE_FROM_ALL ${trees} ${symbols})
-target_link_libraries(SpruceSeamParts PRIVATE SpruceDriver)
-
-# Sends Flang's calls of `symbol` to the file that names it by `macro`.
-function(wrap_flang_symbol macro symbol)
-  set_property(DIRECTORY APPEND PROPERTY COMPILE_DEFINITIONS "${macro}=\"${symbol}\"")
-  target_link_options(SpruceSeam INTERFACE LINKER:--wrap=${symbol})
-endfunction()
-
-wrap_flang_symbol(SPRUCE_ALIAS _ZN3fir13AliasAnalysis5aliasEN4mlir5ValueES2_)
-wrap_flang_symbol(SPRUCE_PRESCAN
-  _ZN7Fortran6parser7Parsing7PrescanERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEENS0_7OptionsE)
-wrap_flang_symbol(SPRUCE_PRINT
-  _ZNK7Fortran6parser7Parsing22EmitPreprocessedSourceERN4llvm11raw_ostreamEb)
-wrap_flang_symbol(SPRUCE_EMIT
-  _ZNK7Fortran6parser13TokenSequence4EmitERNS0_12CookedSourceE)
-wrap_flang_symbol(SPRUCE_LOAD_FILE
-  _ZN4llvm20WritableMemoryBuffer7getFileERKNS_5TwineEbSt8optionalINS_5AlignEE)
-wrap_flang_symbol(SPRUCE_READ_MODULE
-  _ZN7Fortran9semantics13ModFileReader4ReadENS_6parser9CharBlockESt8optionalIbEPNS0_5ScopeEb)
-wrap_flang_symbol(SPRUCE_WRITE_MODULES
-  _ZN7Fortran9semantics13ModFileWriter8WriteAllEv)
-wrap_flang_symbol(SPRUCE_VALIDATE
-  _ZN7Fortran9semantics14ValidateLabelsERNS0_16SemanticsContextERKNS_6parser7ProgramE)
-wrap_flang_symbol(SPRUCE_REWRITE
-  _ZN7Fortran9semantics16RewriteParseTreeERNS0_16SemanticsContextERNS_6parser7ProgramE)
-wrap_flang_symbol(SPRUCE_SET_DETAILS
-  _ZN7Fortran9semantics6Symbol11set_detailsEOSt7variantIJNS0_14UnknownDetailsENS0_18MainProgramDetailsENS0_13ModuleDetailsENS0_17SubprogramDetailsENS0_21SubprogramNameDetailsENS0_13EntityDetailsENS0_19ObjectEntityDetailsENS0_17ProcEntityDetailsENS0_18AssocEntityDetailsENS0_18DerivedTypeDetailsENS0_10UseDetailsENS0_15UseErrorDetailsENS0_16HostAssocDetailsENS0_14GenericDetailsENS0_18ProcBindingDetailsENS0_15NamelistDetailsENS0_18CommonBlockDetailsENS0_16TypeParamDetailsENS0_11MiscDetailsENS0_20UserReductionDetailsENS0_13MapperDetailsEEE)
-wrap_flang_symbol(SPRUCE_COMMON_BLOCKS
-  _ZNK7Fortran9semantics16SemanticsContext15GetCommonBlocksEv)
-wrap_flang_symbol(SPRUCE_PROBE
-  _ZNK7Fortran8evaluate18IntrinsicProcTable5ProbeERKNS0_19CallCharacteristicsERSt6vectorISt8optionalINS0_14ActualArgumentEESaIS8_EERNS0_14FoldingContextE)
-wrap_flang_symbol(SPRUCE_LOWER_CALL
-  _ZN7Fortran5lower18convertCallToHLFIREN4mlir8LocationERNS0_17AbstractConverterERKNS_8evaluate12ProcedureRefESt8optionalINS1_4TypeEERNS0_6SymMapERNS0_16StatementContextE)
-
-foreach(routine
-    COLLAPSE=15processCollapseEN4mlir8LocationERNS0_3pft10EvaluationERNS3_3omp20LoopRelatedClauseOpsERNS8_17CollapseClauseOpsERN4llvm15SmallVectorImplIPKNS_9semantics6SymbolEEE
-    DEFAULT_MAP=17processDefaultMapERNS0_16StatementContextERSt3mapIN4tomp6clause11DefaultmapTINS_8evaluate11DynamicTypeENS1_12IdTyTemplateINS9_4ExprINS9_8SomeTypeEEEEESE_E16VariableCategoryENSG_16ImplicitBehaviorESt4lessISH_ESaISt4pairIKSH_SI_EEE
-    HAS_DEVICE_ADDR=20processHasDeviceAddrERNS0_16StatementContextERN4mlir3omp22HasDeviceAddrClauseOpsERN4llvm15SmallVectorImplIPKNS_9semantics6SymbolEEE
-    IS_DEVICE_PTR=18processIsDevicePtrERNS0_16StatementContextERN4mlir3omp20IsDevicePtrClauseOpsERN4llvm15SmallVectorImplIPKNS_9semantics6SymbolEEE
-    NUM_TEAMS=15processNumTeamsERNS0_16StatementContextERN4mlir3omp17NumTeamsClauseOpsE
-    NUM_THREADS=17processNumThreadsERNS0_16StatementContextERN4mlir3omp19NumThreadsClauseOpsE
-    THREAD_LIMIT=18processThreadLimitERNS0_16StatementContextERN4mlir3omp20ThreadLimitClauseOpsE)
-  string(REGEX MATCH "(.*)=(.*)" _ ${routine})
-  wrap_flang_symbol(SPRUCE_${CMAKE_MATCH_1}
-    _ZNK7Fortran5lower3omp15ClauseProcessor${CMAKE_MATCH_2})
+# The headers of parse trees and of symbols take a minute to compile. So the other folders
+# share a precompiled header, and each is built as one unit.
+foreach(folder Walk Tree Symbols Intrinsics Extensions Warnings Lowering Phases)
+  file(GLOB parts CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(APPEND all_parts ${parts})
+  list(TRANSFORM parts REPLACE ".+" "#include \"\\0\"\n")
+  list(JOIN parts "" lines)
+  file(CONFIGURE OUTPUT ${folder}.cpp CONTENT "${lines}")
+  list(APPEND units ${CMAKE_CURRENT_BINARY_DIR}/${folder}.cpp)
 endforeach()
+add_library(SpruceSeamUnits OBJECT ${units})
+target_link_libraries(SpruceSeamUnits PRIVATE SpruceFlags)
+add_dependencies(SpruceSeamUnits SprucePassHeaders)
+target_precompile_headers(SpruceSeamUnits PRIVATE
+  <flang/Evaluate/check-expression.h>
+  <flang/Evaluate/fold.h>
+  <flang/Evaluate/tools.h>
+  <flang/Lower/AbstractConverter.h>
+  <flang/Lower/ConvertExprToHLFIR.h>
+  <flang/Optimizer/HLFIR/HLFIROps.h>
+  <flang/Parser/parse-tree.h>
+  <flang/Parser/tools.h>
+  <flang/Semantics/expression.h>
+  <flang/Semantics/tools.h>)
+# Optimizing code on parse trees and symbols would double its time to build.
+target_compile_options(SpruceSeamUnits PRIVATE -O0)
+target_sources(SpruceSeam PRIVATE $<TARGET_OBJECTS:SpruceSeamUnits>)
 
-wrap_flang_symbol(SPRUCE_COMPUTE_OFFSETS
-  _ZN7Fortran9semantics14ComputeOffsetsERNS0_16SemanticsContextERNS0_5ScopeE)
-wrap_flang_symbol(SPRUCE_WHY_NOT_DEFINABLE
-  _ZN7Fortran9semantics15WhyNotDefinableENS_6parser9CharBlockERKNS0_5ScopeENS_6common7EnumSetINS0_16DefinabilityFlagELm9EEERKNS0_6SymbolE)
-wrap_flang_symbol(SPRUCE_CREATE_RESULT
-  _ZN3fir8ResultOp6createERN4mlir9OpBuilderENS1_8LocationENS1_10ValueRangeE)
-wrap_flang_symbol(SPRUCE_OWNS_STORAGE _ZN3fir29isRecordWithAllocatableMemberEN4mlir4TypeE)
-wrap_flang_symbol(SPRUCE_IS_WHOLE _ZN7Fortran5lower18isWholeAllocatableERKNS_8evaluate4ExprINS1_8SomeTypeEEE)
-wrap_flang_symbol(SPRUCE_INSTANTIATE _ZN7Fortran5lower19instantiateVariableERNS0_17AbstractConverterERKNS0_3pft8VariableERNS0_6SymMapERN4llvm8DenseMapISt5tupleIJPKNS_9semantics5ScopeEmEEN4mlir5ValueENS9_12DenseMapInfoISG_vEENS9_6detail12DenseMapPairISG_SI_EEEE)
-wrap_flang_symbol(SPRUCE_PRIVATIZE _ZN7Fortran5lower15privatizeSymbolIN4mlir3omp15PrivateClauseOpENS3_16PrivateClauseOpsEEEvRNS0_17AbstractConverterERN3fir12FirOpBuilderERNS0_6SymMapERN4llvm9SetVectorIPKNS_9semantics6SymbolENSD_11SmallVectorISI_Lj0EEENSD_8DenseSetISI_NSD_12DenseMapInfoISI_vEEEELj0EEERNSD_11SmallPtrSetISI_Lj16EEESI_PT0_St8optionalINSD_3omp9DirectiveEE)
+# Never built: it gives the linters the compile commands of the units' files.
+add_library(SpruceSeamParts OBJECT EXCLUDE_FROM_ALL ${all_parts})
+target_link_libraries(SpruceSeamParts PRIVATE SpruceFlags)
+
+# The linker's options for the functions that the seam wraps.
+set(wraps ${CMAKE_CURRENT_BINARY_DIR}/wraps.txt)
+add_custom_command(
+  OUTPUT ${wraps}
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-nm -gUj $<TARGET_FILE:SpruceSeam>
+          | sed -n s/^__wrap_/--wrap=/p > ${wraps}
+  DEPENDS SpruceSeam
+  VERBATIM)
+add_custom_target(SpruceSeamWraps DEPENDS ${wraps})
+target_link_options(SpruceSeam INTERFACE -Wl,@${wraps})
 
 # OpenMPUtils.cpp stands in for all of this library.
 foreach(target FortranLower flangFrontendTool FlangOpenMPTransforms)

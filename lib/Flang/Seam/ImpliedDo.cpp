@@ -13,14 +13,16 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Wrap.h"
 #include "flang/Optimizer/Dialect/FIROps.h"
 #include "spruce/Flang/Conventions/RuntimeCall.h"
 
 using namespace mlir;
 
 using CreateResult = fir::ResultOp(OpBuilder &, Location, ValueRange);
-CreateResult flangsCreateResult asm("__real_" SPRUCE_CREATE_RESULT);
-CreateResult checkedCreateResult asm("__wrap_" SPRUCE_CREATE_RESULT);
+SPRUCE_WRAP(CreateResult, flangsCreateResult, checkedCreateResult,
+            "_ZN3fir8ResultOp6createERN4mlir9OpBuilderENS1_8LocationENS1_"
+            "10ValueRangeE");
 
 /// `value` may not exist, so its type is asked for last.
 static bool isMistakenForStatus(Value value, Block &block) {

@@ -31,37 +31,56 @@ static bool isAhead = false;
 /// Whether TEAMS is a directive of its own, inside the region.
 static bool isTeamsNested = false;
 
-WRAP(HasDeviceAddr, SPRUCE_HAS_DEVICE_ADDR, void *context, void *result,
-     void *symbols) {
+WRAP(HasDeviceAddr,
+     "_ZNK7Fortran5lower3omp15ClauseProcessor20processHasDeviceAddrERNS0_"
+     "16StatementContextERN4mlir3omp22HasDeviceAddrClauseOpsERN4llvm15SmallVect"
+     "orImplIPKNS_9semantics6SymbolEEE",
+     void *context, void *result, void *symbols) {
   isAhead = true;
   isTeamsNested = false;
   return flangsHasDeviceAddr(processor, context, result, symbols);
 }
 
-WRAP(IsDevicePtr, SPRUCE_IS_DEVICE_PTR, void *context, void *result,
-     void *symbols) {
+WRAP(IsDevicePtr,
+     "_ZNK7Fortran5lower3omp15ClauseProcessor18processIsDevicePtrERNS0_"
+     "16StatementContextERN4mlir3omp20IsDevicePtrClauseOpsERN4llvm15SmallVector"
+     "ImplIPKNS_9semantics6SymbolEEE",
+     void *context, void *result, void *symbols) {
   isAhead = false;
   return flangsIsDevicePtr(processor, context, result, symbols);
 }
 
-WRAP(Collapse, SPRUCE_COLLAPSE, mlir::Location loc, void *loop, void *bounds,
-     void *result, void *indices) {
+WRAP(Collapse,
+     "_ZNK7Fortran5lower3omp15ClauseProcessor15processCollapseEN4mlir8LocationE"
+     "RNS0_3pft10EvaluationERNS3_3omp20LoopRelatedClauseOpsERNS8_"
+     "17CollapseClauseOpsERN4llvm15SmallVectorImplIPKNS_9semantics6SymbolEEE",
+     mlir::Location loc, void *loop, void *bounds, void *result,
+     void *indices) {
   return !isAhead &&
          flangsCollapse(processor, loc, loop, bounds, result, indices);
 }
 
-WRAP(NumThreads, SPRUCE_NUM_THREADS, void *context, void *result) {
+WRAP(NumThreads,
+     "_ZNK7Fortran5lower3omp15ClauseProcessor17processNumThreadsERNS0_"
+     "16StatementContextERN4mlir3omp19NumThreadsClauseOpsE",
+     void *context, void *result) {
   return !isAhead && flangsNumThreads(processor, context, result);
 }
 
 /// Lowering asks ahead only for that of a nested TEAMS, and before NUM_TEAMS.
-WRAP(ThreadLimit, SPRUCE_THREAD_LIMIT, void *context, void *result) {
+WRAP(ThreadLimit,
+     "_ZNK7Fortran5lower3omp15ClauseProcessor18processThreadLimitERNS0_"
+     "16StatementContextERN4mlir3omp20ThreadLimitClauseOpsE",
+     void *context, void *result) {
   isTeamsNested |= isAhead;
   return !isAhead && flangsThreadLimit(processor, context, result);
 }
 
 /// On a combined directive, OpenMP does evaluate this clause ahead.
-WRAP(NumTeams, SPRUCE_NUM_TEAMS, void *context, void *result) {
+WRAP(NumTeams,
+     "_ZNK7Fortran5lower3omp15ClauseProcessor15processNumTeamsERNS0_"
+     "16StatementContextERN4mlir3omp17NumTeamsClauseOpsE",
+     void *context, void *result) {
   return !(isAhead && isTeamsNested) &&
          flangsNumTeams(processor, context, result);
 }
@@ -97,7 +116,13 @@ getMapType(Defaultmap::ImplicitBehavior behavior) {
 
 /// Lowering puts strings and assumed-shape arrays in the wrong categories, so
 /// the clause is taken from it.
-WRAP(DefaultMap, SPRUCE_DEFAULT_MAP, void *context, Behaviors &behaviors) {
+WRAP(DefaultMap,
+     "_ZNK7Fortran5lower3omp15ClauseProcessor17processDefaultMapERNS0_"
+     "16StatementContextERSt3mapIN4tomp6clause11DefaultmapTINS_"
+     "8evaluate11DynamicTypeENS1_12IdTyTemplateINS9_4ExprINS9_8SomeTypeEEEEESE_"
+     "E16VariableCategoryENSG_16ImplicitBehaviorESt4lessISH_ESaISt4pairIKSH_SI_"
+     "EEE",
+     void *context, Behaviors &behaviors) {
   using Category = Defaultmap::VariableCategory;
   bool isGiven = flangsDefaultMap(processor, context, behaviors);
   defaultMaps = {};

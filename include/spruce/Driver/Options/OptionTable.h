@@ -20,6 +20,8 @@ struct OptionUse {
 
   /// What to give Flang's driver in its place.
   std::vector<std::string> replacement = {};
+  /// The same, for what any other option may take back.
+  std::vector<std::string> defaults = {};
   /// Set to drop the replacements of this row's earlier uses.
   bool isLastToCount = false;
   /// Set to what the value should have been, to refuse it.
@@ -48,6 +50,8 @@ struct OptionSection {
     Own,
     /// Flang's driver reads these; they are here for the reference.
     Borrowed,
+    /// Warnings that are never given.
+    Absent,
     Refused
   };
   llvm::StringLiteral title, introduction;
@@ -56,12 +60,6 @@ struct OptionSection {
 };
 
 llvm::ArrayRef<OptionSection> getOptionTable();
-
-/// The front end's warnings that a name of gfortran's stands for.
-llvm::SmallVector<llvm::StringRef> getFrontendWarnings(llvm::StringRef name);
-
-/// Whether this is a warning of Spruce's own or of gfortran's.
-bool isKnownWarning(llvm::StringRef name);
 
 /// The actions of the rows that do more than set a member.
 namespace actions {
@@ -82,6 +80,13 @@ void protectStack(OptionUse &use);
 void protectControlFlow(OptionUse &use);
 void selectVisibility(OptionUse &use);
 void limitFreeFormLines(OptionUse &use);
+void promoteKind(OptionUse &use);
+void selectLanguage(OptionUse &use);
+void selectDEC(OptionUse &use);
+void selectRecordMarker(OptionUse &use);
+void selectSanitizers(OptionUse &use);
+void passToPreprocessor(OptionUse &use);
+void readSpecs(OptionUse &use);
 void mapPrefix(OptionUse &use, bool isForDebugInfoOnly);
 } // namespace actions
 

@@ -32,37 +32,53 @@ struct Options {
   /// -fspruce-verify-phases: check what each phase of the pipeline leaves.
   bool verifyPhases = false;
 
-  // The dialect.
-  bool rangeCheck = true, convertsCharacters = false;
-
   // Messages.
-  struct Warning {
-    std::string name;
-    bool isOn;
-  };
-  /// The -W options, in order, and the -Werror= options.
-  std::vector<Warning> warnings, errors;
-  bool warningsAreErrors = false;
-  bool strictStandard = false;
-  unsigned maxErrors = 0;
-  /// Whether the warning of this name is on, and whether it is an error.
-  bool warns(llvm::StringRef name) const;
-  bool isError(llvm::StringRef name) const;
   /// Whether -Rpass, or -Rpass-missed, selects the remarks of a pass. The front
   /// end sets these.
   std::function<bool(llvm::StringRef pass)> showsRemarks, showsMissed;
   bool recordsRemarks = false;
+  /// Where -fopt-info= sends them.
+  std::string remarksFile;
+  /// -frecursive, which only matters to a warning.
+  bool isRecursive = false;
 
   // Run-time checks.
   bool checkBounds = false, checkPointers = false, checkLoops = false,
        checkTemporaries = false;
+  bool trapsOverflow = false;
+  struct Sanitizers {
+    bool address = false, thread = false, leak = false, overflow = false,
+         division = false;
+    /// Whether the program goes on after an overflow.
+    bool recovers = true;
+  } sanitize;
   bool checksAnything() const {
-    return checkBounds || checkPointers || checkLoops || checkTemporaries;
+    return checkBounds || checkPointers || checkLoops || checkTemporaries ||
+           checksOverflow() || sanitize.division;
   }
+  bool checksOverflow() const { return trapsOverflow || sanitize.overflow; }
   bool backtrace = true;
   /// Sets of IEEE exceptions, in the bits of Flang's runtime.
   unsigned trappedExceptions = 0;
   std::optional<unsigned> summarizedExceptions;
+  bool trappingMath = false, roundingMath = false, signalingNaNs = false;
+  bool hasStrictArithmetic() const {
+    return trappedExceptions || trappingMath || roundingMath || signalingNaNs;
+  }
+
+  // Coverage and profiles.
+  bool countsArcs = false, writesNotes = false, countsCalls = false,
+       reportsStack = false;
+  /// Empty for the current folder.
+  std::optional<std::string> profileToWrite, profileToUse;
+  /// Whether what LLVM adds to the code must name its lines.
+  bool needsLines() const {
+    return sanitize.address || sanitize.thread || sanitize.leak || countsArcs ||
+           writesNotes;
+  }
+
+  // Unformatted files.
+  unsigned markerBytes = 4, subrecordBytes = 0;
 
   // Local variables.
   bool initDerived = false;
@@ -77,13 +93,15 @@ struct Options {
   std::optional<bool> protectParentheses;
   bool functionSections = false, dataSections = false;
   bool protectBranches = false, protectReturns = false;
-  bool probeStack = false;
+  bool probeStack = false, realignStack = false;
   /// The LLVM attribute that -fstack-protector and its kin give a procedure.
   std::string stackProtector;
   std::string visibility;
   /// As in `+avx2`.
   std::vector<std::string> x86Features;
+  /// The front end sets these two.
   std::string abiName;
+  bool hasUnderscores = true;
   struct PrefixMap {
     std::string from, to;
     bool isForDebugInfoOnly;
@@ -101,6 +119,9 @@ struct Options {
   } dependencies;
   /// The value of -o, which a front-end job may not be given.
   std::string output;
+  /// Whether that is a program, and the objects are temporary.
+  bool links = false;
+  bool hasStaticLibgcc = false;
 
   /// What to print instead of compiling: the value of --help=, or the like.
   std::string query;

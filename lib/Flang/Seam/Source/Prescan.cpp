@@ -1,0 +1,129 @@
+//===- Prescan.cpp - A look at the source before it is parsed -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The linker sends the prescanner's main steps here.
+//
+//===----------------------------------------------------------------------===//
+
+#include "../Wrap.h"
+#include "Source.h"
+#include "flang/Parser/options.h"
+#include "flang/Parser/parsing.h"
+#include "flang/Parser/token-sequence.h"
+#include "spruce/Driver/Sources.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <deque>
+
+using namespace Fortran::parser;
+using namespace spruce::seam;
+
+using Prescan = const SourceFile *(Parsing &, const std::string &path, Options);
+SPRUCE_WRAP(Prescan, flangsPrescan, checkedPrescan,
+            "_ZN7Fortran6parser7Parsing7PrescanERKNSt7__cxx1112basic_"
+            "stringIcSt11char_traitsIcESaIcEEENS0_7OptionsE");
+
+using Print = void(const Parsing &, llvm::raw_ostream &, bool withLineMarks);
+SPRUCE_WRAP(Print, flangsPrint, unindentedPrint,
+            "_ZNK7Fortran6parser7Parsing22EmitPreprocessedSourceERN4llvm11raw_"
+            "ostreamEb");
+
+using Emit = void(const TokenSequence &, CookedSource &);
+SPRUCE_WRAP(Emit, flangsEmit, unpaddedEmit,
+            "_ZNK7Fortran6parser13TokenSequence4EmitERNS0_12CookedSourceE");
+
+using Check = const TokenSequence &(TokenSequence &, Messages &,
+                                    const Prescanner &, bool onlyPreprocesses);
+SPRUCE_WRAP(Check, flangsCheck, rewritingCheck,
+            "_ZNK7Fortran6parser13TokenSequence25CheckBadFortranCharactersERNS0"
+            "_8MessagesERKNS0_10PrescannerEb");
+
+/// The line length that the front end takes `-ffixed-line-length-none` for.
+static constexpr int unlimitedColumns = 1000000;
+
+/// That of the file that is compiled.
+static SourceForm form;
+static enum { Source, ModuleFile, UnchangedModule } beingRead = Source;
+
+std::optional<std::string> spruce::seam::adaptFile(llvm::StringRef path,
+                                                   llvm::StringRef text) {
+  if (beingRead == ModuleFile)
+    return addQuadPrecision(path, text);
+  return beingRead == Source ? joinIncludeLines(form, text) : std::nullopt;
+}
+
+/// The checksum of a module is that of the file which Flang installed.
+static const SourceFile *readUnchanged(const std::string &path) {
+  static std::deque<SourceFile> files;
+  llvm::SaveAndRestore reading(beingRead, UnchangedModule);
+  files.emplace_back(Encoding::UTF_8).Open(path, llvm::nulls());
+  return &files.back();
+}
+
+const SourceFile *checkedPrescan(Parsing &parsing, const std::string &path,
+                                 Options options) {
+  llvm::SaveAndRestore reading(beingRead,
+                               options.isModuleFile ? ModuleFile : Source);
+  if (beingRead == Source)
+    form = {&parsing.allCooked().allSources(), options.isFixedForm,
+            unsigned(options.fixedFormColumns)};
+  const SourceFile *file = flangsPrescan(parsing, path, std::move(options));
+  if (file && beingRead == Source)
+    spruce::refuseUnfitSource(parsing);
+  if (file && beingRead == ModuleFile && lacksQuadPrecision(file->path()))
+    return readUnchanged(file->path());
+  return file;
+}
+
+const TokenSequence &rewritingCheck(TokenSequence &line, Messages &messages,
+                                    const Prescanner &prescanner,
+                                    bool onlyPreprocesses) {
+  if (beingRead == Source && !onlyPreprocesses) {
+    checkLines(form, line, messages);
+    rewriteStatements(line);
+  }
+  return flangsCheck(line, messages, prescanner, onlyPreprocesses);
+}
+
+/// Flang indents free form so that it is fixed form too. gfortran does not, and
+/// tools such as Meson read the output of -E -P as plain text.
+void unindentedPrint(const Parsing &parsing, llvm::raw_ostream &os,
+                     bool withLineMarks) {
+  if (form.isFixed || withLineMarks)
+    return flangsPrint(parsing, os, withLineMarks);
+  std::string text;
+  llvm::raw_string_ostream indented(text);
+  flangsPrint(parsing, indented, withLineMarks);
+  llvm::ListSeparator newLine("\n");
+  for (llvm::StringRef line : llvm::split(text, '\n')) {
+    line.consume_front("      ");
+    os << newLine << line;
+  }
+}
+
+/// A string that goes on in the next fixed-form line is padded to the length of
+/// a line, but not if lines have no limit. The blanks of the padding are known
+/// by having all one place of origin.
+void unpaddedEmit(const TokenSequence &statement, CookedSource &cooked) {
+  size_t size = statement.SizeInChars();
+  if (form.fixedColumns != unlimitedColumns || size < unlimitedColumns / 2)
+    return flangsEmit(statement, cooked);
+  TokenSequence unpadded;
+  for (size_t at = 0, end = 0; at < size; at = end) {
+    Provenance origin = statement.GetCharProvenance(at);
+    while (end < size && statement.CharAt(end) == ' ' &&
+           statement.GetCharProvenance(end) == origin)
+      ++end;
+    if (end - at > unlimitedColumns / 2)
+      continue;
+    unpadded.PutNextTokenChar(statement.CharAt(at), origin);
+    end = at + 1;
+  }
+  unpadded.CloseToken();
+  flangsEmit(unpadded, cooked);
+}
