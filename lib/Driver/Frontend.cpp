@@ -70,6 +70,8 @@ static Error applyWarningOptions(CompilerInvocation &invocation,
           setting.isOn && !isKnownWarning(name))
         return llvm::createStringError("unknown warning option '-W" + name +
                                        "'");
+  // The front end's own is also for a variable that is set and not read.
+  features.EnableWarning(Fortran::common::UsageWarning::UnusedVariable, false);
   if (invocation.getDisableWarnings()) {
     features.DisableAllWarnings();
     warnings.named.clear();

@@ -9,6 +9,8 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/ProfileData/InstrProf.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Transforms/Instrumentation/AddressSanitizer.h"
 #include "llvm/Transforms/Instrumentation/GCOVProfiler.h"
@@ -48,16 +50,18 @@ static void bypassPool(Module &module) {
     }
 }
 
-/// libomp is not instrumented, and tells the sanitizer of its synchronization.
-static void defineThreadOptions(Module &module) {
+/// A sanitizer calls the function `name` for its default settings.
+static void defineSettings(Module &module, StringRef name, StringRef settings) {
+  if (Function *main = module.getFunction("main"); !main || main->empty())
+    return;
   IRBuilder<> builder(module.getContext());
   Function *function = Function::Create(
-      FunctionType::get(builder.getPtrTy(), false), GlobalValue::WeakAnyLinkage,
-      "__tsan_default_options", module);
+      FunctionType::get(builder.getPtrTy(), false), GlobalValue::ExternalLinkage,
+      name, module);
   function->addFnAttr(Attribute::DisableSanitizerInstrumentation);
   builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", function));
   builder.CreateRet(
-      builder.CreateGlobalString("ignore_noninstrumented_modules=1"));
+      builder.CreateGlobalString(settings));
 }
 
 static void nameCoverageFiles(Module &module, const std::string &stem) {
@@ -88,11 +92,20 @@ void spruce::prepareInstruments(Module &module, const Options &options,
                          module.getTargetTriple().isX86() ? "mcount"
                                                           : "_mcount");
   }
-  if (Function *main = module.getFunction("main");
-      sanitize.thread && main && !main->empty())
-    defineThreadOptions(module);
+  // libomp is not instrumented, and tells the sanitizer of its synchronization.
+  if (sanitize.thread)
+    defineSettings(module, "__tsan_default_options", "ignore_noninstrumented_modules=1");
+  // The runtime allocates pointers, and has no frame pointers.
+  if (sanitize.leak)
+    defineSettings(module, "__lsan_default_options", "fast_unwind_on_malloc=0");
   if (options.countsArcs || options.writesNotes)
     nameCoverageFiles(module, stem.str());
+  if (options.profileToWrite) {
+    SmallString<128> path(*options.profileToWrite);
+    (void)sys::fs::make_absolute(path);
+    // The runtime adds each run of a program to the file that it names by %m.
+    createProfileFileNameVar(module, (path + "/default_%m.profraw").str());
+  }
 }
 
 void spruce::addCoverage(ModulePassManager &passes, const Options &options) {

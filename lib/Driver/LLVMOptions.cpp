@@ -130,14 +130,26 @@ static void tellRuntime(Module &module, const Options &options) {
     define("__spruce_no_sign_zero", 1);
 }
 
-/// The embedded routines call BLAS by its usual names.
-static void dropUnderscoresFromBlas(Module &module) {
-  for (std::string name : {"sgemm", "dgemm", "cgemm", "zgemm"})
-    if (Function *routine = module.getFunction(name + "_");
-        routine && routine->isDeclaration())
-      routine->replaceAllUsesWith(
-          module.getOrInsertFunction(name, routine->getFunctionType())
-              .getCallee());
+static void callAs(Function &routine, const Twine &name) {
+  routine.replaceAllUsesWith(
+      routine.getParent()->getOrInsertFunction(name.str(), routine.getFunctionType()).getCallee());
+}
+
+static void renameExternals(Module &module, const Options &options) {
+  for (Function &routine : module) {
+    StringRef name = routine.getName();
+    if (!routine.isDeclaration())
+      continue;
+    // The embedded routines call BLAS by its usual names.
+    if (options.externalBlas && !options.hasUnderscores && name.substr(1) == "gemm_")
+      callAs(routine, name.drop_back());
+    // spruce-setup-mpi so names an elemental procedure of a module that gfortran
+    // compiled, since BIND(C) cannot.
+    if (name.consume_front("gfortran_module__")) {
+      auto [owner, procedure] = name.drop_back(options.hasUnderscores).split("__");
+      callAs(routine, "__" + owner + "_MOD_" + procedure);
+    }
+  }
 }
 
 void spruce::applyOptions(Module &module, const Options &options,
@@ -151,8 +163,7 @@ void spruce::applyOptions(Module &module, const Options &options,
   for (StringRef push : {"__spruce_push", "__spruce_push_once"})
     keepAddressesForDebugger(module.getFunction(push));
   tellRuntime(module, options);
-  if (options.externalBlas && !options.hasUnderscores)
-    dropUnderscoresFromBlas(module);
+  renameExternals(module, options);
   if (!options.prefixMaps.empty()) {
     mapDebugPaths(module, options);
     mapMessagePaths(module, options, sourceFiles);

@@ -8,6 +8,7 @@
 #include "Argument.h"
 #include "flang/Runtime/magic-numbers.h"
 
+#include <optional>
 #include <pthread.h>
 #include <search.h>
 
@@ -108,8 +109,8 @@ template <typename Change>
 static void update(Argument atom, Argument old, Argument stat, Change change) {
   pthread_mutex_lock(&mutex);
   int64_t before = atom.get();
-  if (int64_t after = change(before); after != before)
-    atom.set(after);
+  if (std::optional<int64_t> after = change(before))
+    atom.set(*after);
   pthread_mutex_unlock(&mutex);
   old.set(before);
   stat.set(0);
@@ -135,7 +136,7 @@ SPRUCE_INTRINSIC(atomic_define)(Argument atom, Argument value, Argument stat) {
 }
 
 SPRUCE_INTRINSIC(atomic_ref)(Argument value, Argument atom, Argument stat) {
-  update(atom, value, stat, [](int64_t before) { return before; });
+  update(atom, value, stat, [](int64_t) { return std::nullopt; });
 }
 
 SPRUCE_INTRINSIC(atomic_cas)

@@ -5,6 +5,7 @@ as they take no descriptors, which differ between the compilers.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from .gfortran import Module, Node, Symbol
 
@@ -16,13 +17,19 @@ def takes_descriptor(dummy: Symbol) -> bool:
             or bool(dummy.shape) and dummy.shape[2] not in ("EXPLICIT", "ASSUMED_SIZE"))
 
 
+def is_module_procedure(procedure: Symbol) -> bool:
+    return not {"EXTERNAL", "ABSTRACT", "IS_BIND_C"} & set(procedure.attributes)
+
+
 class Writer:
     def __init__(self, module: Module, others: set[str]) -> None:
         """`others` are the modules that are converted too, and so can be used."""
         self.module = module
         self.symbols = module.symbols
-        self.used = sorted({self.symbols[key].module for key in module.public}
-                           & others - {module.name})
+        types = [symbol for symbol in self.symbols.values()
+                 if symbol.flavor == "DERIVED" or "ABSTRACT" in symbol.attributes]
+        named = [*types, *(self.symbols[key] for key in module.public)]
+        self.used = sorted({symbol.module for symbol in named} & others - {module.name})
         self.left_out: list[str] = []
 
     def is_own(self, symbol: Symbol) -> bool:
@@ -77,7 +84,7 @@ class Writer:
         dummies = [self.symbols[key] for key in procedure.dummies]
         attributes = procedure.attributes
         label = procedure.binding
-        if not {"EXTERNAL", "ABSTRACT", "IS_BIND_C"} & set(attributes):
+        if is_module_procedure(procedure) and "ELEMENTAL" not in attributes:
             label = f"__{procedure.module}_MOD_{procedure.name}"
         kind = "function" if "FUNCTION" in attributes else "subroutine"
         prefix = " ".join(word for word in ("PURE", "ELEMENTAL") if word in attributes)
@@ -134,6 +141,9 @@ class Writer:
                 continue
             if not symbol.binding and any(takes_descriptor(self.symbols[d]) for d in symbol.dummies):
                 self.left_out.append(symbol.name)
+            elif is_module_procedure(symbol) and "ELEMENTAL" in symbol.attributes:
+                # It may have no binding label, so lib/Driver/LLVMOptions.cpp finds it by this name.
+                found[key] = replace(symbol, name=f"gfortran_module__{symbol.module}__{symbol.name}")
             else:
                 found[key] = symbol
         return found

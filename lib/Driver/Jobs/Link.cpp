@@ -94,6 +94,9 @@ void Link::copy(const char *argument) {
     return addRuntime();
   if (name == "-lomp" && given.hasArg(clang::options::OPT_static))
     return addStaticOpenMP();
+  // This tells the sanitizer how libomp synchronizes threads.
+  if (name == "-lomp" && options.sanitize.thread)
+    arguments.append({"--push-state", "--no-as-needed", "--whole-archive", "-larcher_static", "--pop-state", "-lstdc++"});
   if (name == "-lgcc_s" && options.hasStaticLibgcc)
     return add("-lgcc_eh");
   if (options.countsCalls && (name == "crt1.o" || name == "Scrt1.o"))

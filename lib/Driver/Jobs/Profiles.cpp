@@ -31,24 +31,16 @@ static std::vector<std::string> findProfiles(StringRef folder) {
   return files;
 }
 
-static SmallString<128> makeAbsolute(StringRef given) {
-  SmallString<128> path(given);
-  (void)fs::make_absolute(path);
-  return path;
-}
-
 Error spruce::addProfileOptions(CommandLine &arguments, StringSaver &strings,
                                 FileRemover &merged) {
   const Options &options = getOptions();
   if (options.profileToWrite)
-    arguments.push_back(
-        strings
-            .save("-fprofile-generate=" + makeAbsolute(*options.profileToWrite))
-            .data());
+    arguments.push_back("-fprofile-generate");
   if (!options.profileToUse || options.profileToWrite)
     return Error::success();
 
-  SmallString<128> path = makeAbsolute(*options.profileToUse);
+  SmallString<128> path(*options.profileToUse);
+  (void)fs::make_absolute(path);
   if (!fs::is_regular_file(path)) {
     std::vector<std::string> files = findProfiles(path);
     if (files.empty()) {

@@ -186,7 +186,7 @@ Error Parser::run() {
   if (options.fastLevel)
     defaults.push_back("-ffast-math");
   if (options.needsLines())
-    defaults.push_back("-g1");
+    defaults.append({"-g1", "-fno-omit-frame-pointer"});
   others.insert(others.begin(), defaults.begin(), defaults.end());
   if (links)
     own.push_back("-fspruce-links");

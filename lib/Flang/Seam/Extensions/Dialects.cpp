@@ -84,7 +84,14 @@ static void markConditionalArgument(ActualArgSpec &argument) {
   *actual = std::move(inner);
 }
 
+/// The front end takes RECORD only for a structure that the same scope has used.
+static void spellRecordAsType(DeclarationTypeSpec &type) {
+  if (auto *record = std::get_if<DeclarationTypeSpec::Record>(&type.u))
+    type.u = DeclarationTypeSpec::Type(DerivedTypeSpec(Name(record->v), std::list<TypeParamSpec>()));
+}
+
 void seam::addParsedDialects(Walker &walker) {
+  walker.after<DeclarationTypeSpec>(spellRecordAsType);
   walker.after<ActualArgSpec>(markConditionalArgument);
   if (getDialect().isModulePrivate)
     walker.after<Module>(makePrivate);
@@ -97,16 +104,12 @@ void seam::addParsedDialects(Walker &walker) {
 static Expr callIntrinsic(SemanticsContext &context, CharBlock source,
                           llvm::StringLiteral name,
                           llvm::ArrayRef<Expr *> operands) {
-  Symbol &intrinsic = context.globalScope().MakeSymbol(
-      CharBlock(name.data(), name.size()), {semantics::Attr::INTRINSIC},
-      semantics::ProcEntityDetails());
-  intrinsic.set(Symbol::Flag::Function);
   std::list<ActualArgSpec> arguments;
   for (Expr *operand : operands)
     arguments.emplace_back(std::optional<Keyword>(),
                            ActualArg(std::move(*operand)));
   FunctionReference reference(Call(
-      ProcedureDesignator(Name{source, &intrinsic}), std::move(arguments)));
+      ProcedureDesignator(nameIntrinsic(context, source, name)), std::move(arguments)));
   reference.source = source;
   Expr call(std::move(reference));
   call.source = source;

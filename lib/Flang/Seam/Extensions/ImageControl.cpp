@@ -79,7 +79,7 @@ ActionStmt ImageControl::call(llvm::StringRef name,
     if (argument)
       written.emplace_back(std::optional<Keyword>(),
                            ActualArg(makeTyped(source, *argument)));
-  CallStmt statement(ProcedureDesignator(Name{source}), std::nullopt,
+  CallStmt statement(ProcedureDesignator(nameIntrinsic(context, source, libraryPrefix)), std::nullopt,
                      std::move(written));
   statement.source = source;
   evaluate::SpecificCall typed =

@@ -47,14 +47,10 @@ static SomeExpr getEntryValue(Builder &builder, const Symbol &coarray,
   if (evaluate::IsConstantExpr(value))
     return value;
   auto &scope = const_cast<semantics::Scope &>(coarray.owner());
-  static llvm::StringSet<> names;
-  StringRef name = names
-                       .insert("__cobound" + std::to_string(index) + "_" +
-                               coarray.name().ToString())
-                       .first->getKey();
-  auto [entry, isNew] =
-      scope.try_emplace({name.data(), name.size()}, semantics::Attrs(),
-                        semantics::ObjectEntityDetails());
+  // A name must lie in the source. With what follows it there, the coarray's
+  // is like no other.
+  parser::CharBlock name(coarray.name().begin(), coarray.name().size() + 1 + index);
+  auto [entry, isNew] = scope.try_emplace(name, semantics::Attrs(), semantics::ObjectEntityDetails());
   Symbol &array = *entry->second;
   if (isNew) {
     array.set(Symbol::Flag::CompilerCreated);

@@ -50,7 +50,6 @@ Match seam::probeConditional(const std::string &name,
         "A conditional expression has the form (condition ? value : value)");
   std::optional<evaluate::DynamicType> type;
   int rank = 0;
-  bool isVariable = name == conditionalArgument;
   for (auto [at, argument] : llvm::enumerate(arguments)) {
     const SomeExpr *operand = argument ? argument->UnwrapExpr() : nullptr;
     bool isCondition = at % 2 == 0 && at + 1 < arguments.size();
@@ -76,7 +75,6 @@ Match seam::probeConditional(const std::string &name,
     if (!type || own->IsPolymorphic())
       type = own;
     rank = operand->Rank();
-    isVariable &= evaluate::IsVariable(*operand);
   }
   if (!type)
     return fail("A conditional argument needs a value other than .NIL.");
@@ -91,10 +89,6 @@ Match seam::probeConditional(const std::string &name,
   characteristics::Procedure interface = deduceInterface(arguments, context);
   interface.attrs.set(characteristics::Procedure::Attr::Pure);
   interface.functionResult.emplace(characteristics::TypeAndShape(*type, rank));
-  // That is for the checks of the call, which lowering makes on the variables.
-  if (isVariable)
-    interface.functionResult->attrs.set(
-        characteristics::FunctionResult::Attr::Pointer);
   return evaluate::SpecificCall({name, std::move(interface)},
                                 std::move(arguments));
 }

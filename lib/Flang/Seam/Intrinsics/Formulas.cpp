@@ -104,7 +104,7 @@ Match seam::replaceByFormula(evaluate::SpecificCall &call,
   StringRef name = call.specificIntrinsic.name;
   bool isInDegrees = llvm::is_contained(
       {"acosd", "asind", "atan2d", "atand", "cosd", "sind", "tand"}, name);
-  if (!isInDegrees && (name != "sign" || getDialect().signsZero))
+  if (!isInDegrees && name != "erfc_scaled" && (name != "sign" || getDialect().signsZero))
     return std::nullopt;
   llvm::SmallVector<SomeExpr> operands;
   for (const auto &argument : call.arguments)
@@ -114,7 +114,11 @@ Match seam::replaceByFormula(evaluate::SpecificCall &call,
     return std::nullopt;
 
   Builder builder(context);
-  if (!isInDegrees) {
+  // The runtime's has little more than double precision.
+  if (name == "erfc_scaled")
+    return builder.kindOf(operands[0]) == 10
+               ? builder.asCall(builder.call(name.str(), {builder.toReal(operands[0], 16)}), 10) : std::nullopt;
+  if (name == "sign") {
     SomeExpr isZero = builder.equal(operands[1], builder.integer(0));
     SomeExpr one =
         builder.toReal(builder.integer(1), builder.kindOf(operands[1]));

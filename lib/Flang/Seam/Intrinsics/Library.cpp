@@ -19,7 +19,7 @@ enum Forms { AsFunction = 1, AsSubroutine = 2, AsEither = 3 };
 struct Routine {
   StringRef name;
   /// Each is `keyword:type`, where the type is i, r, c or l, k for INTEGER(8),
-  /// or p for a procedure or an integer. Then `1` marks a vector, `>` and `&`
+  /// a for an integer or a logical, or p for a procedure or an integer. Then `1` marks a vector, `>` and `&`
   /// INTENT(OUT) and (INOUT), and `?` OPTIONAL. The last is a function's
   /// result.
   StringRef arguments;
@@ -27,9 +27,21 @@ struct Routine {
 };
 } // namespace
 
+/// Flang has the atomic subroutines too, but only for kinds of eight bytes.
 static constexpr Routine routines[] = {
     {"access", "name:c mode:c result:i", AsFunction},
     {"alarm", "seconds:i handler:p status:i>?", AsSubroutine},
+    {"atomic_add", "atom:i& value:i stat:i>?", AsSubroutine},
+    {"atomic_and", "atom:i& value:i stat:i>?", AsSubroutine},
+    {"atomic_cas", "atom:a& old:a> compare:a new:a stat:i>?", AsSubroutine},
+    {"atomic_define", "atom:a> value:a stat:i>?", AsSubroutine},
+    {"atomic_fetch_add", "atom:i& value:i old:i> stat:i>?", AsSubroutine},
+    {"atomic_fetch_and", "atom:i& value:i old:i> stat:i>?", AsSubroutine},
+    {"atomic_fetch_or", "atom:i& value:i old:i> stat:i>?", AsSubroutine},
+    {"atomic_fetch_xor", "atom:i& value:i old:i> stat:i>?", AsSubroutine},
+    {"atomic_or", "atom:i& value:i stat:i>?", AsSubroutine},
+    {"atomic_ref", "value:a> atom:a stat:i>?", AsSubroutine},
+    {"atomic_xor", "atom:i& value:i stat:i>?", AsSubroutine},
     {"backtrace", "", AsSubroutine},
     {"chmod", "name:c mode:c status:i>?", AsEither},
     {"ctime", "time:i result:c>", AsEither},
@@ -136,6 +148,8 @@ static bool fits(const evaluate::ActualArgument &actual, StringRef type) {
   if (type[0] == 'p' && actual.UnwrapExpr() &&
       evaluate::IsProcedure(*actual.UnwrapExpr()))
     return true;
+  if (type[0] == 'a')
+    return fits(actual, "i") || fits(actual, "l");
   return actual.GetType() &&
          actual.GetType()->category() == getCategory(type) &&
          actual.Rank() == type.contains('1');

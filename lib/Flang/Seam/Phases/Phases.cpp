@@ -117,6 +117,7 @@ MaybeExpr analyzeSelector(evaluate::ExpressionAnalyzer &analyzer,
 
 bool afterResolution(SemanticsContext &context, Program &program) {
   isResolvingNames = false;
+  renewSpecifics(context);
   Walker walker;
   addExpressionRewrites(context, walker);
   repairResolved(context, walker, program);

@@ -123,13 +123,9 @@ void Rewriter::rewriteUnion(StringRef statement) {
   else if (keyword == "map")
     replace(statement, "structure " + flang::unionMapPrefix +
                            llvm::Twine(++count) + "(0)");
-  else if (keyword == "union" && isEnd)
+  else if (keyword == "union")
     replace(statement,
             "byte " + flang::unionBytesPrefix + llvm::Twine(++count) + "(0)");
-  else if (keyword == "union")
-    // This is the start of the union, which the last one's bytes cannot mark.
-    replace(statement,
-            "byte " + flang::unionBytesPrefix + llvm::Twine(++count) + "_(0)");
 }
 
 void Rewriter::rewriteStorage(StringRef statement) {

@@ -10,6 +10,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Source/Source.h"
 #include "../Wrap.h"
 #include "Symbols.h"
 #include "flang/Semantics/semantics.h"
@@ -69,4 +70,22 @@ std::optional<parser::Message> whyNotDefinable(parser::CharBlock at,
       !name.attrs().HasAny({Attr::EXTERNAL, Attr::INTRINSIC}))
     name.set_details(ObjectEntityDetails(std::move(*entity)));
   return flangsWhyNotDefinable(at, scope, flags, symbol);
+}
+
+using ExplainValue = std::optional<parser::Message>(parser::CharBlock, const Scope &, DefinabilityFlags, const SomeExpr &);
+SPRUCE_WRAP(ExplainValue, flangsWhyNotVariable, whyNotVariable, "_ZN7Fortran9semantics15WhyNotDefinableENS_6parser9CharBlockERKNS0_5ScopeENS_6common7EnumSetINS0_16DefinabilityFlagELm9EEERKNS_8evaluate4ExprINSA_8SomeTypeEEE");
+
+/// A conditional argument is definable if each of its consequents is.
+std::optional<parser::Message> whyNotVariable(parser::CharBlock at, const Scope &scope, DefinabilityFlags flags,
+                                              const SomeExpr &actual) {
+  const evaluate::ProcedureRef *call = evaluate::UnwrapProcedureRef(actual);
+  if (!call || call->proc().GetName() != spruce::seam::conditionalArgument)
+    return flangsWhyNotVariable(at, scope, flags, actual);
+  size_t count = call->arguments().size();
+  for (size_t position = 0; position < count; ++position)
+    if (const SomeExpr *consequent = call->UnwrapArgExpr(position);
+        consequent && (position % 2 == 1 || position + 1 == count))
+      if (auto reason = whyNotVariable(at, scope, flags, *consequent))
+        return reason;
+  return std::nullopt;
 }

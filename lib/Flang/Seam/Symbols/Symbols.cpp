@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Symbols.h"
 #include "../Wrap.h"
 #include "flang/Evaluate/tools.h"
 #include "flang/Semantics/semantics.h"
@@ -119,4 +120,17 @@ CommonBlockList adaptedCommonBlocks(SemanticsContext &context) {
     mergeOverlappingValues(*block);
   }
   return blocks;
+}
+
+/// A generic may name a procedure that its submodule defines by MODULE PROCEDURE.
+/// It then keeps a placeholder, which that definition has replaced in the scope.
+void spruce::seam::renewSpecifics(SemanticsContext &context) {
+  forEachScope(context.globalScope(), [](Scope &scope) {
+    for (auto &[name, symbol] : scope)
+      if (auto *generic = symbol->detailsIf<GenericDetails>())
+        for (SymbolRef &specific : const_cast<SymbolVector &>(generic->specificProcs()))
+          if (const Symbol *current = specific->has<SubprogramNameDetails>()
+                                          ? specific->owner().FindSymbol(specific->name()) : nullptr)
+            specific = *current;
+  });
 }

@@ -13,6 +13,9 @@ namespace spruce::seam {
 
 extern bool isReadingModule;
 
+/// For a tree whose names are resolved.
+void renewSpecifics(SemanticsContext &context);
+
 // Unions.cpp. spruce/Flang/Conventions/Unions.h has the scheme.
 
 /// Whether name resolution has met a field of a MAP.

@@ -64,6 +64,7 @@ void seam::enterMaps(parser::StructureComponent &reference) {
 static void sizeUnionsOf(SemanticsContext &context, Scope &type,
                          void (*layOut)(SemanticsContext &, Scope &)) {
   size_t bytes = 0, alignment = 1;
+  ObjectEntityDetails *start = nullptr;
   for (MutableSymbolRef entry : type.GetSymbols()) {
     Symbol &component = *entry;
     auto *object = component.detailsIf<ObjectEntityDetails>();
@@ -78,9 +79,14 @@ static void sizeUnionsOf(SemanticsContext &context, Scope &type,
           seam::refuse(context.messages(), name,
                        "A field of a MAP that has an initial value or is "
                        "allocatable is not implemented");
-    } else if (object && bytes) {
-      object->shape().front() =
-          ShapeSpec::MakeExplicit(Bound(llvm::alignTo(bytes, alignment)));
+    } else if (!bytes) {
+      start = object;
+    } else {
+      // Integers of the widest alignment put every map at one offset.
+      const DeclTypeSpec &word = context.MakeNumericType(TypeCategory::Integer, alignment);
+      start->ReplaceType(word);
+      object->ReplaceType(word);
+      object->shape().front() = ShapeSpec::MakeExplicit(Bound(llvm::divideCeil(bytes, alignment)));
       bytes = 0;
       alignment = 1;
     }

@@ -49,6 +49,11 @@ Expr seam::makeInteger(CharBlock source, llvm::StringLiteral digits) {
   return literal;
 }
 
+Name seam::nameIntrinsic(SemanticsContext &context, CharBlock source, llvm::StringLiteral name) {
+  return {source, &context.globalScope().MakeSymbol(CharBlock(name.data(), name.size()), {semantics::Attr::INTRINSIC},
+                                                    semantics::ProcEntityDetails())};
+}
+
 Expr seam::makeTyped(CharBlock source, SomeExpr meaning) {
   Expr holder = makeInteger(source, "0");
   holder.typedExpr.Reset(new evaluate::GenericExprWrapper(std::move(meaning)),

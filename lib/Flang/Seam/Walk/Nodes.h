@@ -48,6 +48,7 @@ void forgetAnalysis(Node &node) {
 }
 
 parser::Expr makeInteger(parser::CharBlock source, llvm::StringLiteral digits);
+parser::Name nameIntrinsic(SemanticsContext &context, parser::CharBlock source, llvm::StringLiteral name);
 /// An expression for a tree that has been analyzed.
 parser::Expr makeTyped(parser::CharBlock source, SomeExpr meaning);
 parser::ExecutionPartConstruct makeStatement(parser::CharBlock source,

@@ -3,10 +3,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// The front end warns of unused variables itself.
-//
-//===----------------------------------------------------------------------===//
 
 #include "Warnings.h"
 #include "spruce/Driver/Options/Warnings.h"
@@ -95,6 +91,16 @@ static bool isHiddenFromOtherFiles(const Symbol &symbol) {
          });
 }
 
+/// For a symbol that no statement names.
+static bool isUnusedVariable(const Symbol &symbol) {
+  if (!symbol.has<semantics::ObjectEntityDetails>() || !isHiddenFromOtherFiles(symbol) ||
+      semantics::IsNamedConstant(symbol) || semantics::IsFunctionResult(symbol) ||
+      symbol.test(Symbol::Flag::CompilerCreated) || symbol.test(Symbol::Flag::Implicit))
+    return false;
+  // A declaration may be there just for what its final subroutine does.
+  return !semantics::IsFinalizable(symbol);
+}
+
 void seam::warnOfUnused(SemanticsContext &context, Program &program) {
   llvm::DenseSet<const Symbol *> used = findUsed(program);
   forEachOwnScope(context, [&](semantics::Scope &scope) {
@@ -119,6 +125,8 @@ void seam::warnOfUnused(SemanticsContext &context, Program &program) {
       if (procedure && semantics::IsDummy(*symbol))
         warn(context, "unused-dummy-argument", at,
              "The dummy argument " + quote(*symbol) + " is never used");
+      else if (isUnusedVariable(*symbol))
+        warn(context, "unused-variable", at, "The variable " + quote(*symbol) + " is never used");
       else if (semantics::IsNamedConstant(*symbol) &&
                scope.kind() != semantics::Scope::Kind::Module)
         warn(context, "unused-parameter", at,
