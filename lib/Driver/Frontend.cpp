@@ -118,11 +118,10 @@ static void applyDialect(CompilerInvocation &invocation) {
     kinds.set_defaultIntegerKind(8).set_sizeIntegerKind(8);
 
   auto &features = invocation.getFrontendOpts().features;
+  if (dialect.isDEC || !dialect.standard)
+    features.Enable(LanguageFeature::XOROperator);
   if (dialect.isDEC)
-    for (LanguageFeature feature :
-         {LanguageFeature::XOROperator, LanguageFeature::OldStyleParameter,
-          LanguageFeature::LogicalIntegerAssignment})
-      features.Enable(feature);
+    features.Enable(LanguageFeature::LogicalIntegerAssignment);
 }
 
 /// The front end does not know all the suffixes that gfortran does.

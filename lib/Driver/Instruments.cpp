@@ -55,13 +55,12 @@ static void defineSettings(Module &module, StringRef name, StringRef settings) {
   if (Function *main = module.getFunction("main"); !main || main->empty())
     return;
   IRBuilder<> builder(module.getContext());
-  Function *function = Function::Create(
-      FunctionType::get(builder.getPtrTy(), false), GlobalValue::ExternalLinkage,
-      name, module);
+  Function *function =
+      Function::Create(FunctionType::get(builder.getPtrTy(), false),
+                       GlobalValue::ExternalLinkage, name, module);
   function->addFnAttr(Attribute::DisableSanitizerInstrumentation);
   builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", function));
-  builder.CreateRet(
-      builder.CreateGlobalString(settings));
+  builder.CreateRet(builder.CreateGlobalString(settings));
 }
 
 static void nameCoverageFiles(Module &module, const std::string &stem) {
@@ -94,7 +93,8 @@ void spruce::prepareInstruments(Module &module, const Options &options,
   }
   // libomp is not instrumented, and tells the sanitizer of its synchronization.
   if (sanitize.thread)
-    defineSettings(module, "__tsan_default_options", "ignore_noninstrumented_modules=1");
+    defineSettings(module, "__tsan_default_options",
+                   "ignore_noninstrumented_modules=1");
   // The runtime allocates pointers, and has no frame pointers.
   if (sanitize.leak)
     defineSettings(module, "__lsan_default_options", "fast_unwind_on_malloc=0");

@@ -132,7 +132,9 @@ static void tellRuntime(Module &module, const Options &options) {
 
 static void callAs(Function &routine, const Twine &name) {
   routine.replaceAllUsesWith(
-      routine.getParent()->getOrInsertFunction(name.str(), routine.getFunctionType()).getCallee());
+      routine.getParent()
+          ->getOrInsertFunction(name.str(), routine.getFunctionType())
+          .getCallee());
 }
 
 static void renameExternals(Module &module, const Options &options) {
@@ -141,12 +143,14 @@ static void renameExternals(Module &module, const Options &options) {
     if (!routine.isDeclaration())
       continue;
     // The embedded routines call BLAS by its usual names.
-    if (options.externalBlas && !options.hasUnderscores && name.substr(1) == "gemm_")
+    if (options.externalBlas && !options.hasUnderscores &&
+        name.substr(1) == "gemm_")
       callAs(routine, name.drop_back());
-    // spruce-setup-mpi so names an elemental procedure of a module that gfortran
-    // compiled, since BIND(C) cannot.
+    // spruce-setup-mpi so names an elemental procedure of a module that
+    // gfortran compiled, since BIND(C) cannot.
     if (name.consume_front("gfortran_module__")) {
-      auto [owner, procedure] = name.drop_back(options.hasUnderscores).split("__");
+      auto [owner, procedure] =
+          name.drop_back(options.hasUnderscores).split("__");
       callAs(routine, "__" + owner + "_MOD_" + procedure);
     }
   }

@@ -210,12 +210,13 @@ void _FortranARandomNumber16(const CFI_cdesc_t &harvest, const char *file,
         halves[0] + Quad(halves[1]) * 0x1p-53;
   }
 }
-
-/// REAL_KINDS of ISO_FORTRAN_ENV, in place of the runtime's, which lacks 16.
-extern const int32_t _QMiso_fortran_env_implEC__builtin_real_kinds[] = {
-    2, 3, 4, 8, 10, 16};
 }
 #pragma GCC visibility pop
 // NOLINTEND(readability-identifier-naming)
 
 #endif
+
+/// REAL_KINDS of ISO_FORTRAN_ENV, as the seam has it.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] const int32_t
+    _QMiso_fortran_env_implEC__spruce_real_kinds[] = {4, 8, 10, 16};

@@ -96,11 +96,15 @@ void Link::copy(const char *argument) {
     return addStaticOpenMP();
   // This tells the sanitizer how libomp synchronizes threads.
   if (name == "-lomp" && options.sanitize.thread)
-    arguments.append({"--push-state", "--no-as-needed", "--whole-archive", "-larcher_static", "--pop-state", "-lstdc++"});
+    arguments.append({"--push-state", "--no-as-needed", "--whole-archive",
+                      "-larcher_static", "--pop-state", "-lstdc++"});
   if (name == "-lgcc_s" && options.hasStaticLibgcc)
     return add("-lgcc_eh");
   if (options.countsCalls && (name == "crt1.o" || name == "Scrt1.o"))
     return add(tools.GetFilePath("gcrt1.o"));
+  // This has the conversions of REAL(3), which libgcc lacks.
+  if (name.starts_with("crtend") && name.ends_with(".o"))
+    add(tools.getCompilerRT(given, "builtins"));
   arguments.push_back(argument);
   if (name.starts_with("crtbegin") && name.ends_with(".o"))
     addSanitizer();

@@ -110,15 +110,14 @@ static constexpr OptionRow dialect[] = {
      getWarnings().add("overflow", use.isOn);
    }},
   {"-f[no-]dec",
-   "Turn on the five options below. Also allow `.XOR.`, logical operators on integers, assignment "
-   "between integers and logicals, TYPE for PRINT, READONLY and SHARED in OPEN, and PARAMETER "
-   "without parentheses.",
+   "Turn on the five options below. Also allow logical operators on integers, assignment between "
+   "integers and logicals, TYPE for PRINT, and READONLY and SHARED in OPEN.",
    selectDEC},
   {"-f[no-]dec-char-conversions",
-   "Let a character literal be assigned to an integer or a real. DATA always allows that, and "
-   "PARAMETER never.",
+   "Let a character literal be assigned to a number or a logical, or be its initial value. DATA "
+   "always allows that.",
    set<&Dialect::convertsCharacters>},
-  {"-f[no-]dec-static", "Allow STATIC and AUTOMATIC.", set<&Dialect::hasStatic>},
+  {"-f[no-]dec-static", "Allow STATIC and AUTOMATIC even under `-std=`.", set<&Dialect::hasStatic>},
   {"-f[no-]dec-include", "Let an INCLUDE line be continued.", set<&Dialect::continuesInclude>},
   {"-f[no-]dec-intrinsic-ints", "Add the integer intrinsics with B, I, J and K, such as JIAND.",
    set<&Dialect::hasIntegerNames>},

@@ -6,30 +6,22 @@ target_link_libraries(SpruceSeam PUBLIC SpruceDriver)
 target_precompile_headers(SpruceSeam REUSE_FROM SprucePrecompiled)
 set_source_files_properties(${prescanner} Messages.cpp TargetClauses.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
-# The headers of parse trees and of symbols take a minute to compile. So the other folders
-# share a precompiled header, and each is built as one unit.
-foreach(folder Walk Tree Symbols Intrinsics Extensions Warnings Lowering Phases)
-  file(GLOB parts CONFIGURE_DEPENDS ${folder}/*.cpp)
+# The templates of parse trees and of expressions take a minute to compile. So the other
+# folders are built as two units.
+set(trees Walk Tree Warnings Phases Extensions)
+set(expressions Symbols Intrinsics Lowering)
+foreach(unit trees expressions)
+  list(TRANSFORM ${unit} APPEND /*.cpp)
+  file(GLOB parts CONFIGURE_DEPENDS ${${unit}})
   list(APPEND all_parts ${parts})
   list(TRANSFORM parts REPLACE ".+" "#include \"\\0\"\n")
   list(JOIN parts "" lines)
-  file(CONFIGURE OUTPUT ${folder}.cpp CONTENT "${lines}")
-  list(APPEND units ${CMAKE_CURRENT_BINARY_DIR}/${folder}.cpp)
+  file(CONFIGURE OUTPUT ${unit}.cpp CONTENT "${lines}")
+  list(APPEND units ${CMAKE_CURRENT_BINARY_DIR}/${unit}.cpp)
 endforeach()
 add_library(SpruceSeamUnits OBJECT ${units})
 target_link_libraries(SpruceSeamUnits PRIVATE SpruceFlags)
 add_dependencies(SpruceSeamUnits SprucePassHeaders)
-target_precompile_headers(SpruceSeamUnits PRIVATE
-  <flang/Evaluate/check-expression.h>
-  <flang/Evaluate/fold.h>
-  <flang/Evaluate/tools.h>
-  <flang/Lower/AbstractConverter.h>
-  <flang/Lower/ConvertExprToHLFIR.h>
-  <flang/Optimizer/HLFIR/HLFIROps.h>
-  <flang/Parser/parse-tree.h>
-  <flang/Parser/tools.h>
-  <flang/Semantics/expression.h>
-  <flang/Semantics/tools.h>)
 # Optimizing code on parse trees and symbols would double its time to build.
 target_compile_options(SpruceSeamUnits PRIVATE -O0)
 target_sources(SpruceSeam PRIVATE $<TARGET_OBJECTS:SpruceSeamUnits>)

@@ -5,7 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Messages.h"
+#include "Wrap.h"
 #include "spruce/Driver/Options/Warnings.h"
+#include "llvm/Support/Regex.h"
 
 using namespace Fortran::parser;
 using namespace spruce;
@@ -26,4 +28,27 @@ void seam::warn(Messages &messages, llvm::StringRef name, Place place,
     say(messages, place,
         warnings.isError(name) ? "%s"_err_en_US : "%s"_warn_en_US,
         text + warnings.getTag(name));
+}
+
+using AnyError = bool(Messages &, bool warningsAreErrors);
+SPRUCE_WRAP(AnyError, flangsAnyError, anyErrorOfGfortrans,
+            "_ZNK7Fortran6parser8Messages13AnyFatalErrorEb");
+
+/// Makes warnings of the errors that gfortran lets pass, and that lowering can
+/// take. Working programs have them, if only in code that is never run.
+bool anyErrorOfGfortrans(Messages &messages, bool warningsAreErrors) {
+  static const llvm::Regex tolerated(
+      "^(Invalid STATUS value|(VOLATILE|ASYNCHRONOUS) argument .* requires an "
+      "explicit interface|subscript .* is (greater than upper|less than lower) "
+      "bound|"
+      "'.*' in DEPEND clause is a zero size array section)");
+  // After any other error, there is no need to look further.
+  for (Message &message : messages.messages()) {
+    if (!message.IsFatal())
+      continue;
+    if (!tolerated.match(message.ToString()))
+      break;
+    message.set_severity(Severity::Warning);
+  }
+  return flangsAnyError(messages, warningsAreErrors);
 }

@@ -5,9 +5,10 @@
 //===----------------------------------------------------------------------===//
 //
 // FIR has no overlapping components. So the seam makes each MAP a nested
-// STRUCTURE, in an array of no elements, between an empty array of integers that aligns
-// them and another that is as large as the largest. A reference to a field names the first element of its
-// map's array. Module files hold these names, so they cannot change.
+// STRUCTURE, in an array of no elements, between an empty array of integers
+// that aligns them and another that is as large as the largest. A reference to
+// a field names the first element of its map's array. Module files hold these
+// names, so they cannot change.
 //
 //===----------------------------------------------------------------------===//
 

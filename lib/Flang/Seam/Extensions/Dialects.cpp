@@ -84,10 +84,33 @@ static void markConditionalArgument(ActualArgSpec &argument) {
   *actual = std::move(inner);
 }
 
-/// The front end takes RECORD only for a structure that the same scope has used.
+/// The front end takes RECORD only for a structure that the same scope has
+/// used.
 static void spellRecordAsType(DeclarationTypeSpec &type) {
   if (auto *record = std::get_if<DeclarationTypeSpec::Record>(&type.u))
-    type.u = DeclarationTypeSpec::Type(DerivedTypeSpec(Name(record->v), std::list<TypeParamSpec>()));
+    type.u = DeclarationTypeSpec::Type(
+        DerivedTypeSpec(Name(record->v), std::list<TypeParamSpec>()));
+}
+
+/// The directive only offers vector forms of a procedure, and Flang cannot
+/// lower it.
+static void dropDeclareSimd(SpecificationPart &part) {
+  auto isDeclareSimd = [](const OpenMPDeclarativeConstruct &directive) {
+    return std::holds_alternative<OpenMPDeclareSimdConstruct>(directive.u);
+  };
+  std::get<std::list<OpenMPDeclarativeConstruct>>(part.t).remove_if(
+      isDeclareSimd);
+  std::get<std::list<DeclarationConstruct>>(part.t).remove_if(
+      [&](const DeclarationConstruct &declaration) {
+        const auto *construct =
+            std::get_if<SpecificationConstruct>(&declaration.u);
+        const auto *directive =
+            construct
+                ? std::get_if<common::Indirection<OpenMPDeclarativeConstruct>>(
+                      &construct->u)
+                : nullptr;
+        return directive && isDeclareSimd(directive->value());
+      });
 }
 
 void seam::addParsedDialects(Walker &walker) {
@@ -95,10 +118,9 @@ void seam::addParsedDialects(Walker &walker) {
   walker.after<ActualArgSpec>(markConditionalArgument);
   if (getDialect().isModulePrivate)
     walker.after<Module>(makePrivate);
-  if (getDialect().hasStatic) {
-    walker.after<TypeDeclarationStmt>(takeAutomaticAttribute);
-    walker.after<AsynchronousStmt>(takeAutomaticStatement);
-  }
+  walker.after<TypeDeclarationStmt>(takeAutomaticAttribute);
+  walker.after<AsynchronousStmt>(takeAutomaticStatement);
+  walker.after<SpecificationPart>(dropDeclareSimd);
 }
 
 static Expr callIntrinsic(SemanticsContext &context, CharBlock source,
@@ -108,8 +130,9 @@ static Expr callIntrinsic(SemanticsContext &context, CharBlock source,
   for (Expr *operand : operands)
     arguments.emplace_back(std::optional<Keyword>(),
                            ActualArg(std::move(*operand)));
-  FunctionReference reference(Call(
-      ProcedureDesignator(nameIntrinsic(context, source, name)), std::move(arguments)));
+  FunctionReference reference(
+      Call(ProcedureDesignator(nameIntrinsic(context, source, name)),
+           std::move(arguments)));
   reference.source = source;
   Expr call(std::move(reference));
   call.source = source;

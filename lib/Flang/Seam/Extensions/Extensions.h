@@ -28,6 +28,11 @@ void addImageControl(SemanticsContext &context, Walker &walker);
 /// For -freal-4-real-8 and its kin, on a resolved tree.
 void addKindPromotion(SemanticsContext &context, Walker &walker);
 
+// Hollerith.cpp
+
+/// Lets text stand for the bytes of a number. For a resolved tree.
+void addTextAsNumbers(SemanticsContext &context, Walker &walker);
+
 // Dialects.cpp
 
 void addParsedDialects(Walker &walker);

@@ -79,8 +79,9 @@ ActionStmt ImageControl::call(llvm::StringRef name,
     if (argument)
       written.emplace_back(std::optional<Keyword>(),
                            ActualArg(makeTyped(source, *argument)));
-  CallStmt statement(ProcedureDesignator(nameIntrinsic(context, source, libraryPrefix)), std::nullopt,
-                     std::move(written));
+  CallStmt statement(
+      ProcedureDesignator(nameIntrinsic(context, source, libraryPrefix)),
+      std::nullopt, std::move(written));
   statement.source = source;
   evaluate::SpecificCall typed =
       makeLibraryCall(name, arguments, context.foldingContext());

@@ -61,10 +61,10 @@ SomeExpr Builder::divide(SomeExpr a, SomeExpr b) {
   return operate<evaluate::Divide>(context, std::move(a), std::move(b));
 }
 
-SomeExpr Builder::equal(SomeExpr a, SomeExpr b) {
-  return evaluate::AsGenericExpr(
-      *evaluate::Relate(context.messages(), common::RelationalOperator::EQ,
-                        std::move(a), std::move(b)));
+SomeExpr Builder::compare(common::RelationalOperator relation, SomeExpr a,
+                          SomeExpr b) {
+  return evaluate::AsGenericExpr(*evaluate::Relate(context.messages(), relation,
+                                                   std::move(a), std::move(b)));
 }
 
 Match Builder::asCall(SomeExpr value, int kind) {

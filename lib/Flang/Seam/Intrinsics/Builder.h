@@ -34,7 +34,11 @@ public:
   SomeExpr subtract(SomeExpr a, SomeExpr b);
   SomeExpr multiply(SomeExpr a, SomeExpr b);
   SomeExpr divide(SomeExpr a, SomeExpr b);
-  SomeExpr equal(SomeExpr a, SomeExpr b);
+  SomeExpr compare(Fortran::common::RelationalOperator relation, SomeExpr a,
+                   SomeExpr b);
+  SomeExpr equal(SomeExpr a, SomeExpr b) {
+    return compare(Fortran::common::RelationalOperator::EQ, a, b);
+  }
 
   /// The front end wants a call where the source has one. This is a conversion
   /// of the number `value`, which folding takes away.

@@ -49,8 +49,10 @@ static SomeExpr getEntryValue(Builder &builder, const Symbol &coarray,
   auto &scope = const_cast<semantics::Scope &>(coarray.owner());
   // A name must lie in the source. With what follows it there, the coarray's
   // is like no other.
-  parser::CharBlock name(coarray.name().begin(), coarray.name().size() + 1 + index);
-  auto [entry, isNew] = scope.try_emplace(name, semantics::Attrs(), semantics::ObjectEntityDetails());
+  parser::CharBlock name(coarray.name().begin(),
+                         coarray.name().size() + 1 + index);
+  auto [entry, isNew] = scope.try_emplace(name, semantics::Attrs(),
+                                          semantics::ObjectEntityDetails());
   Symbol &array = *entry->second;
   if (isNew) {
     array.set(Symbol::Flag::CompilerCreated);

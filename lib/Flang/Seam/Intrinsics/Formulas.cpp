@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Builder.h"
-#include "spruce/Driver/Options/Dialect.h"
 
 using namespace Fortran;
 using namespace spruce;
@@ -61,11 +60,6 @@ private:
 };
 } // namespace
 
-static bool hasCategory(const SomeExpr *value, TypeCategory category) {
-  auto type = value ? value->GetType() : std::nullopt;
-  return type && type->category() == category;
-}
-
 static Match probeComplex(ActualArguments &arguments, FoldingContext &context) {
   static const char *const keywords[] = {"x", "y", nullptr};
   if (!evaluate::CheckAndRearrangeArguments(arguments, context.messages(),
@@ -102,32 +96,15 @@ Match seam::probeFormula(StringRef name, ActualArguments &arguments,
 Match seam::replaceByFormula(evaluate::SpecificCall &call,
                              FoldingContext &context) {
   StringRef name = call.specificIntrinsic.name;
-  bool isInDegrees = llvm::is_contained(
-      {"acosd", "asind", "atan2d", "atand", "cosd", "sind", "tand"}, name);
-  if (!isInDegrees && name != "erfc_scaled" && (name != "sign" || getDialect().signsZero))
+  if (!llvm::is_contained(
+          {"acosd", "asind", "atan2d", "atand", "cosd", "sind", "tand"}, name))
     return std::nullopt;
   llvm::SmallVector<SomeExpr> operands;
   for (const auto &argument : call.arguments)
-    if (argument && hasCategory(argument->UnwrapExpr(), TypeCategory::Real))
+    if (argument && evaluate::IsConstantExpr(*argument->UnwrapExpr()))
       operands.push_back(*argument->UnwrapExpr());
   if (operands.size() != call.arguments.size())
     return std::nullopt;
-
-  Builder builder(context);
-  // The runtime's has little more than double precision.
-  if (name == "erfc_scaled")
-    return builder.kindOf(operands[0]) == 10
-               ? builder.asCall(builder.call(name.str(), {builder.toReal(operands[0], 16)}), 10) : std::nullopt;
-  if (name == "sign") {
-    SomeExpr isZero = builder.equal(operands[1], builder.integer(0));
-    SomeExpr one =
-        builder.toReal(builder.integer(1), builder.kindOf(operands[1]));
-    return builder.match(
-        "sign",
-        {operands[0], builder.call("merge", {one, operands[1], isZero})});
-  }
-  if (!llvm::all_of(operands, evaluate::IsConstantExpr<SomeExpr>))
-    return std::nullopt;
-  return builder.asCall(*Degrees(context).evaluate(name, operands),
-                        builder.kindOf(operands[0]));
+  return Builder(context).asCall(*Degrees(context).evaluate(name, operands),
+                                 Builder::kindOf(operands[0]));
 }

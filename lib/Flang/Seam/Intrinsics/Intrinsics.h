@@ -40,9 +40,17 @@ bool isLeftOutByStandard(llvm::StringRef name);
 bool isFormula(llvm::StringRef name);
 Match probeFormula(llvm::StringRef name, ActualArguments &arguments,
                    FoldingContext &context);
-/// What takes the place of a call that Flang has matched but would get wrong.
+/// For a function in degrees that Flang has matched, but cannot fold.
 Match replaceByFormula(Fortran::evaluate::SpecificCall &call,
                        FoldingContext &context);
+
+// Repairs.cpp: where Flang's intrinsics fall short of gfortran's.
+
+/// May change `arguments` for Flang, or give a call in its place.
+Match prepareCall(llvm::StringRef name, ActualArguments &arguments,
+                  FoldingContext &context);
+Match repairCall(Fortran::evaluate::SpecificCall &call,
+                 FoldingContext &context);
 
 // Cobounds.cpp
 

@@ -19,9 +19,9 @@ enum Forms { AsFunction = 1, AsSubroutine = 2, AsEither = 3 };
 struct Routine {
   StringRef name;
   /// Each is `keyword:type`, where the type is i, r, c or l, k for INTEGER(8),
-  /// a for an integer or a logical, or p for a procedure or an integer. Then `1` marks a vector, `>` and `&`
-  /// INTENT(OUT) and (INOUT), and `?` OPTIONAL. The last is a function's
-  /// result.
+  /// a for an integer or a logical, or p for a procedure or an integer. Then
+  /// `1` marks a vector, `>` and `&` INTENT(OUT) and (INOUT), and `?` OPTIONAL.
+  /// The last is a function's result.
   StringRef arguments;
   Forms forms;
 };

@@ -183,16 +183,13 @@ Match adaptedProbe(const Table &table,
                                                arguments, context);
   if (!getDialect().rangeCheck && flangsIsIntrinsic(table, call.name))
     wrapOversizedArguments(call.name, arguments, context);
-  // Flang takes only INTEGER(4) for the argument of these.
-  if (llvm::is_contained({"irand", "rand"}, translate(call.name)) && arguments.size() == 1 && arguments[0])
-    if (SomeExpr *flag = arguments[0]->UnwrapExpr();
-        flag && std::holds_alternative<evaluate::Expr<evaluate::SomeInteger>>(flag->u) && flag->GetType()->kind() != 4)
-      *flag = *evaluate::ConvertToType({TypeCategory::Integer, 4}, std::move(*flag));
+  if (Match other = prepareCall(translate(call.name), arguments, context))
+    return other;
   Match found = flangsProbe(
       table, {translate(call.name), call.isSubroutineCall}, arguments, context);
   if (!found)
     return found;
-  for (auto replace : {replaceByFormula, replaceImageInquiry})
+  for (auto replace : {replaceByFormula, repairCall, replaceImageInquiry})
     if (Match other = replace(*found, context))
       return other;
   // Folding would take VECTOR and ROUND for present. It knows no names in

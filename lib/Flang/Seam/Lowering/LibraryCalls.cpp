@@ -21,8 +21,7 @@ static StringRef getIntrinsicName(const evaluate::ProcedureRef &call) {
 bool seam::isInLibrary(const evaluate::ProcedureRef &call) {
   // Flang has checked the last few, and put their arguments in order.
   StringRef name = getIntrinsicName(call);
-  return name.starts_with(libraryPrefix) ||
-         name.starts_with("co_") ||
+  return name.starts_with(libraryPrefix) || name.starts_with("co_") ||
          llvm::is_contained(
              {"event_query", "get_team", "image_status", "team_number"}, name);
 }

@@ -6,6 +6,7 @@
 
 #include "../Wrap.h"
 #include "flang/Optimizer/Builder/IntrinsicCall.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "spruce/Driver/Options/Options.h"
 
 using llvm::StringRef;
@@ -59,6 +60,9 @@ static Value callLongDouble(fir::FirOpBuilder &builder, mlir::Location loc,
 
 Value generatePower(fir::FirOpBuilder &builder, mlir::Location loc,
                     mlir::Type type, Value base, Value exponent) {
+  if (type.isInteger(128))
+    return mlir::math::IPowIOp::create(
+        builder, loc, base, builder.createConvert(loc, type, exponent));
   Value result = callLongDouble(builder, loc, "pow", type, {base, exponent});
   return result ? result : flangsPower(builder, loc, type, base, exponent);
 }

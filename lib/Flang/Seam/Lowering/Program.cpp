@@ -46,14 +46,20 @@ static void describeAssumedSize(fir::ConvertOp cast) {
   fir::FirOpBuilder builder(cast, fir::getKindMapping(cast));
   mlir::Location loc = cast.getLoc();
   mlir::Value mold =
-      fir::factory::createTempMutableBox(builder, loc, type.getEleTy(), {}, {}, /*isPolymorphic=*/true).getAddr();
-  fir::runtime::genAllocatableApplyMold(builder, loc, mold, cast.getValue(), /*rank=*/1);
-  mlir::Value address = builder.createConvert(loc, builder.getRefType(type.getEleTy()),
-                                              fir::BoxAddrOp::create(builder, loc, cast.getValue()));
+      fir::factory::createTempMutableBox(builder, loc, type.getEleTy(), {}, {},
+                                         /*isPolymorphic=*/true)
+          .getAddr();
+  fir::runtime::genAllocatableApplyMold(builder, loc, mold, cast.getValue(),
+                                        /*rank=*/1);
+  mlir::Value address = builder.createConvert(
+      loc, builder.getRefType(type.getEleTy()),
+      fir::BoxAddrOp::create(builder, loc, cast.getValue()));
   mlir::Value extent = fir::AssumedSizeExtentOp::create(builder, loc);
   cast.replaceAllUsesWith(
-      fir::EmboxOp::create(builder, loc, type, address, builder.genShape(loc, extent), mlir::Value(),
-                           mlir::ValueRange(), fir::LoadOp::create(builder, loc, mold))
+      fir::EmboxOp::create(builder, loc, type, address,
+                           builder.genShape(loc, extent), mlir::Value(),
+                           mlir::ValueRange(),
+                           fir::LoadOp::create(builder, loc, mold))
           .getResult());
   cast.erase();
 }

@@ -120,6 +120,7 @@ bool afterResolution(SemanticsContext &context, Program &program) {
   renewSpecifics(context);
   Walker walker;
   addExpressionRewrites(context, walker);
+  addTextAsNumbers(context, walker);
   repairResolved(context, walker, program);
   return flangsRewrite(context, program);
 }

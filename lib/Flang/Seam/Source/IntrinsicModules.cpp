@@ -17,7 +17,8 @@ using llvm::StringRef;
 
 bool seam::lacksQuadPrecision(StringRef path) {
   return llvm::sys::path::parent_path(path).ends_with("include/flang") &&
-         llvm::is_contained({"iso_fortran_env_impl.mod", "ieee_arithmetic.mod"},
+         llvm::is_contained({"iso_fortran_env.mod", "iso_fortran_env_impl.mod",
+                             "ieee_arithmetic.mod"},
                             llvm::sys::path::filename(path));
 }
 
@@ -30,7 +31,13 @@ static std::string addKindConstants(std::string text) {
   replaceFirst(text, "::selectedreal128=-1_4", "::selectedreal128=16_4");
   replaceFirst(text, "::safereal128=2_4", "::safereal128=16_4");
   replaceFirst(text, "::real128=-1_4", "::real128=16_4");
-  replaceFirst(text, ",8_4,10_4]", ",8_4,10_4,16_4]");
+  // As in gfortran, it lacks the two kinds of half precision, which programs
+  // that try each kind do not expect. The runtime has the array's data.
+  replaceFirst(text, "module iso_fortran_env_impl\n",
+               "module "
+               "iso_fortran_env_impl\ninteger(4),parameter::__spruce_real_"
+               "kinds(4)=[4_4,8_4,10_4,16_4]\n");
+  replaceFirst(text, "=>__builtin_real_kinds", "=>__spruce_real_kinds");
   return text;
 }
 
@@ -81,6 +88,6 @@ std::optional<std::string> seam::addQuadPrecision(StringRef path,
                                                   StringRef text) {
   if (!lacksQuadPrecision(path) || text.contains("_a16"))
     return std::nullopt;
-  return path.ends_with("_impl.mod") ? addKindConstants(text.str())
-                                     : addSpecifics(text);
+  return path.contains("iso_fortran_env") ? addKindConstants(text.str())
+                                          : addSpecifics(text);
 }

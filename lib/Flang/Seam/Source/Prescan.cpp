@@ -8,6 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Messages.h"
 #include "../Wrap.h"
 #include "Source.h"
 #include "flang/Parser/options.h"
@@ -15,6 +16,7 @@
 #include "flang/Parser/token-sequence.h"
 #include "spruce/Driver/Sources.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -65,6 +67,18 @@ static const SourceFile *readUnchanged(const std::string &path) {
   return &files.back();
 }
 
+/// gfortran compresses its modules, and each byte would get a message.
+static void refuseForeignModule(const SourceFile &file, Messages &messages) {
+  if (!llvm::StringRef(file.content().data(), file.bytes())
+           .starts_with("\x1f\x8b"))
+    return;
+  messages.clear();
+  refuse(
+      messages, CharBlock(),
+      "gfortran wrote '" + file.path() +
+          "'. Compile its source with Spruce, or for MPI run spruce-setup-mpi");
+}
+
 const SourceFile *checkedPrescan(Parsing &parsing, const std::string &path,
                                  Options options) {
   llvm::SaveAndRestore reading(beingRead,
@@ -75,6 +89,8 @@ const SourceFile *checkedPrescan(Parsing &parsing, const std::string &path,
   const SourceFile *file = flangsPrescan(parsing, path, std::move(options));
   if (file && beingRead == Source)
     spruce::refuseUnfitSource(parsing);
+  if (file && beingRead == ModuleFile)
+    refuseForeignModule(*file, parsing.messages());
   if (file && beingRead == ModuleFile && lacksQuadPrecision(file->path()))
     return readUnchanged(file->path());
   return file;
@@ -83,25 +99,52 @@ const SourceFile *checkedPrescan(Parsing &parsing, const std::string &path,
 const TokenSequence &rewritingCheck(TokenSequence &line, Messages &messages,
                                     const Prescanner &prescanner,
                                     bool onlyPreprocesses) {
-  if (beingRead == Source && !onlyPreprocesses) {
+  if (beingRead == Source)
     checkLines(form, line, messages);
-    rewriteStatements(line);
-  }
+  if (beingRead == Source && !onlyPreprocesses)
+    rewriteStatements(form, line);
   return flangsCheck(line, messages, prescanner, onlyPreprocesses);
+}
+
+/// Flang breaks each line at column 72, even within a name. CMake looks for the
+/// names of modules in this output, and would miss those.
+static void joinModuleNames(llvm::MutableArrayRef<std::string> lines) {
+  static const llvm::Regex start("^ *(use|module|submodule)[ ,:(]",
+                                 llvm::Regex::IgnoreCase);
+  for (size_t first = 0; first < lines.size(); ++first) {
+    std::string &line = lines[first];
+    for (size_t next = first + 1;
+         next < lines.size() && llvm::StringRef(line).ends_with("&") &&
+         line.find(',', line.find("::") + 1) == line.npos && start.match(line);
+         ++next) {
+      llvm::StringRef rest = lines[next];
+      if (!rest.consume_front("     &"))
+        break;
+      line.pop_back();
+      line += rest;
+      // An empty line keeps the numbers of those that follow.
+      lines[next].clear();
+    }
+  }
 }
 
 /// Flang indents free form so that it is fixed form too. gfortran does not, and
 /// tools such as Meson read the output of -E -P as plain text.
 void unindentedPrint(const Parsing &parsing, llvm::raw_ostream &os,
                      bool withLineMarks) {
-  if (form.isFixed || withLineMarks)
+  if (form.isFixed)
     return flangsPrint(parsing, os, withLineMarks);
   std::string text;
   llvm::raw_string_ostream indented(text);
   flangsPrint(parsing, indented, withLineMarks);
+  std::vector<std::string> lines;
+  for (llvm::StringRef line : llvm::split(text, '\n'))
+    lines.push_back(line.str());
+  joinModuleNames(lines);
   llvm::ListSeparator newLine("\n");
-  for (llvm::StringRef line : llvm::split(text, '\n')) {
-    line.consume_front("      ");
+  for (llvm::StringRef line : lines) {
+    if (!withLineMarks || line.size() > 73)
+      line.consume_front("      ");
     os << newLine << line;
   }
 }

@@ -37,7 +37,8 @@ void checkLines(const SourceForm &form,
                 Fortran::parser::Messages &messages);
 
 // Statements.cpp: syntax that the parser lacks is respelled in syntax it has.
-void rewriteStatements(Fortran::parser::TokenSequence &line);
+void rewriteStatements(const SourceForm &form,
+                       Fortran::parser::TokenSequence &line);
 
 /// `(c ? a : b)` becomes a call of this. As an actual argument it loses its
 /// parentheses, and the end of its name.

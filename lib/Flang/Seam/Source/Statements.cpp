@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Source.h"
+#include "flang/Parser/source.h"
 #include "spruce/Driver/Options/Dialect.h"
 #include "spruce/Flang/Conventions/Unions.h"
 #include "llvm/ADT/Sequence.h"
@@ -26,7 +27,7 @@ using llvm::StringRef;
 namespace {
 class Rewriter {
 public:
-  explicit Rewriter(TokenSequence &line);
+  Rewriter(const seam::SourceForm &form, TokenSequence &line);
   void run();
 
 private:
@@ -40,12 +41,16 @@ private:
   void rewriteUnion(StringRef statement);
   void rewriteStorage(StringRef statement);
   void rewriteDECTransfer(StringRef statement);
+  void rewriteOldParameter(StringRef statement);
+  void rewriteFormat(StringRef statement);
+  void restoreHolleriths(StringRef statement);
   void apply();
 
   struct Edit {
     size_t length = 0;
     std::string replacement;
   };
+  const seam::SourceForm &form;
   TokenSequence &line;
   /// With quotes in place of all that is within a literal.
   std::string text;
@@ -53,7 +58,8 @@ private:
 };
 } // namespace
 
-Rewriter::Rewriter(TokenSequence &line) : line(line) {
+Rewriter::Rewriter(const seam::SourceForm &form, TokenSequence &line)
+    : form(form), line(line) {
   for (size_t index : llvm::seq(line.SizeInTokens())) {
     CharBlock block = line.TokenAt(index);
     StringRef token(block.begin(), block.size());
@@ -129,6 +135,8 @@ void Rewriter::rewriteUnion(StringRef statement) {
 }
 
 void Rewriter::rewriteStorage(StringRef statement) {
+  if (!statement.contains("static") && !statement.contains("automatic"))
+    return;
   if (statement.contains("::"))
     for (StringRef attribute :
          llvm::drop_begin(splitOutermost(statement.split("::").first, ','))) {
@@ -137,8 +145,8 @@ void Rewriter::rewriteStorage(StringRef statement) {
       if (attribute.trim() == "automatic")
         replace(attribute, "asynchronous,asynchronous");
     }
-  static const llvm::Regex form("^(static|automatic)( *::)?([a-z0-9_$, /]*)$");
-  if (llvm::SmallVector<StringRef> parts; form.match(statement, &parts))
+  static const llvm::Regex list("^(static|automatic)( *::)?([a-z0-9_$, /]*)$");
+  if (llvm::SmallVector<StringRef> parts; list.match(statement, &parts))
     replace(statement.drop_back(parts[3].size()),
             parts[1] == "static" ? "save "
             : parts[3].empty()
@@ -172,6 +180,51 @@ void Rewriter::rewriteDECTransfer(StringRef statement) {
   }
 }
 
+/// Without a comma, fixed form could also be an assignment.
+void Rewriter::rewriteOldParameter(StringRef statement) {
+  StringRef list = statement;
+  if (!list.consume_front(form.isFixed ? "parameter" : "parameter ") ||
+      list.empty() || !llvm::isAlpha(list.front()) || !list.contains('=') ||
+      (form.isFixed && !getDialect().isDEC &&
+       splitOutermost(list, ',').size() == 1))
+    return;
+  replace(statement.drop_back(list.size()), "parameter(");
+  replace(statement.take_back(),
+          llvm::Twine(line.CharAt(statement.end() - text.data() - 1)) + ")");
+}
+
+/// A format may end with an empty item.
+void Rewriter::rewriteFormat(StringRef statement) {
+  StringRef items = statement;
+  if (items.consume_front("format") && items.consume_back(")") &&
+      items.rtrim().ends_with(","))
+    replace(items.rtrim().take_back(), "");
+}
+
+/// In `x.eq.4HAB C` the prescanner sees the number `.4`, and then changes the
+/// case and the blanks of what follows.
+void Rewriter::restoreHolleriths(StringRef statement) {
+  for (size_t dot = 0;
+       (dot = statement.find('.', dot + 1)) != StringRef::npos;) {
+    StringRef digits = statement.substr(dot + 1).take_while(llvm::isDigit);
+    size_t start = digits.end() - text.data(), count = 0, offset = 0;
+    if (digits.getAsInteger(10, count) || !llvm::isAlpha(statement[dot - 1]) ||
+        text[start] != 'h')
+      continue;
+    Provenance letter = line.GetCharProvenance(start);
+    const SourceFile *file = form.sources->GetSourceFile(letter, &offset);
+    StringRef written = file ? StringRef(file->content().data(), file->bytes())
+                                   .substr(offset, count + 1)
+                             : "";
+    if (!written.starts_with_insensitive("h") || written.contains('\n'))
+      continue;
+    size_t end = start;
+    while (end < text.size() && line.GetCharProvenance(end) <= letter + count)
+      ++end;
+    replace(StringRef(text).slice(start, end), "h" + written.drop_front());
+  }
+}
+
 void Rewriter::apply() {
   TokenSequence result;
   size_t at = 0, resume = 0;
@@ -201,8 +254,14 @@ void Rewriter::run() {
     if (statement.contains('?'))
       rewriteConditionals(statement);
     rewriteUnion(statement);
-    if (getDialect().hasStatic)
+    restoreHolleriths(statement);
+    // These would otherwise be errors.
+    if (!getDialect().standard || getDialect().hasStatic)
       rewriteStorage(statement);
+    if (!getDialect().standard || getDialect().isDEC) {
+      rewriteOldParameter(statement);
+      rewriteFormat(statement);
+    }
     if (getDialect().isDEC)
       rewriteDECTransfer(statement);
   }
@@ -210,4 +269,6 @@ void Rewriter::run() {
     apply();
 }
 
-void seam::rewriteStatements(TokenSequence &line) { Rewriter(line).run(); }
+void seam::rewriteStatements(const SourceForm &form, TokenSequence &line) {
+  Rewriter(form, line).run();
+}

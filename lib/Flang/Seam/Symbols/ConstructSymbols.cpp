@@ -72,11 +72,19 @@ std::optional<parser::Message> whyNotDefinable(parser::CharBlock at,
   return flangsWhyNotDefinable(at, scope, flags, symbol);
 }
 
-using ExplainValue = std::optional<parser::Message>(parser::CharBlock, const Scope &, DefinabilityFlags, const SomeExpr &);
-SPRUCE_WRAP(ExplainValue, flangsWhyNotVariable, whyNotVariable, "_ZN7Fortran9semantics15WhyNotDefinableENS_6parser9CharBlockERKNS0_5ScopeENS_6common7EnumSetINS0_16DefinabilityFlagELm9EEERKNS_8evaluate4ExprINSA_8SomeTypeEEE");
+using ExplainValue = std::optional<parser::Message>(parser::CharBlock,
+                                                    const Scope &,
+                                                    DefinabilityFlags,
+                                                    const SomeExpr &);
+SPRUCE_WRAP(ExplainValue, flangsWhyNotVariable, whyNotVariable,
+            "_ZN7Fortran9semantics15WhyNotDefinableENS_6parser9CharBlockERKNS0_"
+            "5ScopeENS_6common7EnumSetINS0_16DefinabilityFlagELm9EEERKNS_"
+            "8evaluate4ExprINSA_8SomeTypeEEE");
 
 /// A conditional argument is definable if each of its consequents is.
-std::optional<parser::Message> whyNotVariable(parser::CharBlock at, const Scope &scope, DefinabilityFlags flags,
+std::optional<parser::Message> whyNotVariable(parser::CharBlock at,
+                                              const Scope &scope,
+                                              DefinabilityFlags flags,
                                               const SomeExpr &actual) {
   const evaluate::ProcedureRef *call = evaluate::UnwrapProcedureRef(actual);
   if (!call || call->proc().GetName() != spruce::seam::conditionalArgument)

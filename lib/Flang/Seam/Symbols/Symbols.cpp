@@ -122,15 +122,19 @@ CommonBlockList adaptedCommonBlocks(SemanticsContext &context) {
   return blocks;
 }
 
-/// A generic may name a procedure that its submodule defines by MODULE PROCEDURE.
-/// It then keeps a placeholder, which that definition has replaced in the scope.
+/// A generic may name a procedure that its submodule defines by MODULE
+/// PROCEDURE. It then keeps a placeholder, which that definition has replaced
+/// in the scope.
 void spruce::seam::renewSpecifics(SemanticsContext &context) {
   forEachScope(context.globalScope(), [](Scope &scope) {
     for (auto &[name, symbol] : scope)
       if (auto *generic = symbol->detailsIf<GenericDetails>())
-        for (SymbolRef &specific : const_cast<SymbolVector &>(generic->specificProcs()))
-          if (const Symbol *current = specific->has<SubprogramNameDetails>()
-                                          ? specific->owner().FindSymbol(specific->name()) : nullptr)
+        for (SymbolRef &specific :
+             const_cast<SymbolVector &>(generic->specificProcs()))
+          if (const Symbol *current =
+                  specific->has<SubprogramNameDetails>()
+                      ? specific->owner().FindSymbol(specific->name())
+                      : nullptr)
             specific = *current;
   });
 }

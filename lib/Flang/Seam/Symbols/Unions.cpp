@@ -83,10 +83,12 @@ static void sizeUnionsOf(SemanticsContext &context, Scope &type,
       start = object;
     } else {
       // Integers of the widest alignment put every map at one offset.
-      const DeclTypeSpec &word = context.MakeNumericType(TypeCategory::Integer, alignment);
+      const DeclTypeSpec &word =
+          context.MakeNumericType(TypeCategory::Integer, alignment);
       start->ReplaceType(word);
       object->ReplaceType(word);
-      object->shape().front() = ShapeSpec::MakeExplicit(Bound(llvm::divideCeil(bytes, alignment)));
+      object->shape().front() =
+          ShapeSpec::MakeExplicit(Bound(llvm::divideCeil(bytes, alignment)));
       bytes = 0;
       alignment = 1;
     }

@@ -18,19 +18,26 @@ using namespace Fortran::parser;
 using llvm::StringRef;
 
 using ParseField = std::optional<Name>(ParseState &);
-SPRUCE_WRAP(ParseField, flangsParseField, parseField, "_ZN7Fortran6parser25OldStructureComponentName5ParseERNS0_10ParseStateE");
+SPRUCE_WRAP(
+    ParseField, flangsParseField, parseField,
+    "_ZN7Fortran6parser25OldStructureComponentName5ParseERNS0_10ParseStateE");
 
 static bool isOperator(StringRef word) {
-  return llvm::is_contained({"and", "eq", "eqv", "ge", "gt", "le", "lt", "ne", "neqv", "or", "xor"}, word);
+  return llvm::is_contained(
+      {"and", "eq", "eqv", "ge", "gt", "le", "lt", "ne", "neqv", "or", "xor"},
+      word);
 }
 
-/// A name that no second dot closes cannot be a defined operator.
+/// A defined operator is of letters alone, and a second dot closes it.
 std::optional<Name> parseField(ParseState &state) {
-  StringRef text = StringRef(state.GetLocation(), state.BytesRemaining()).ltrim(' ');
+  StringRef text =
+      StringRef(state.GetLocation(), state.BytesRemaining()).ltrim(' ');
   StringRef name = text.take_while(IsLegalInIdentifier);
   StringRef rest = text.substr(name.size()).ltrim(' ');
   if (state.userState() && !name.empty() && !isOperator(name) &&
-      (!rest.consume_front(".") || isOperator(rest.take_while(IsLegalInIdentifier))))
-    state.userState()->NoteOldStructureComponent(CharBlock(name.data(), name.size()));
+      (!llvm::all_of(name, IsLetter) || !rest.consume_front(".") ||
+       isOperator(rest.take_while(IsLegalInIdentifier))))
+    state.userState()->NoteOldStructureComponent(
+        CharBlock(name.data(), name.size()));
   return flangsParseField(state);
 }

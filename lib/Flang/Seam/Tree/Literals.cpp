@@ -227,21 +227,3 @@ void seam::keepUnknownEscapes(CharLiteralConstant &literal) {
 }
 
 /// With -fdec-char-conversions, a number takes the bytes of a string.
-void seam::convertCharacters(SemanticsContext &context,
-                             AssignmentStmt &assignment) {
-  auto &[variable, value] = assignment.t;
-  const auto *literal = std::get_if<LiteralConstant>(&value.u);
-  const semantics::Symbol *left = GetLastName(variable).symbol;
-  if (!literal || !left ||
-      !std::holds_alternative<CharLiteralConstant>(literal->u))
-    return;
-  auto type = evaluate::DynamicType::From(*left);
-  if (!type || (type->category() != common::TypeCategory::Integer &&
-                type->category() != common::TypeCategory::Real))
-    return;
-  if (semantics::MaybeExpr string = analyzeEarly(context, value))
-    if (semantics::MaybeExpr bits =
-            evaluate::HollerithToBOZ(context.foldingContext(), *string, *type))
-      value.typedExpr.Reset(new evaluate::GenericExprWrapper(std::move(bits)),
-                            evaluate::GenericExprWrapper::Deleter);
-}

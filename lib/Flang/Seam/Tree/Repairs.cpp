@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Repairs.h"
+#include "flang/Parser/tools.h"
 #include "flang/Support/Flags.h"
 #include "spruce/Driver/Offload.h"
 #include "spruce/Driver/Options/Dialect.h"
@@ -68,9 +69,21 @@ static void addValueRepairs(SemanticsContext &context, Walker &walker) {
   walker.after<AllocOpt::Source>(keepSource);
   walker.after<AssignmentStmt>([&](AssignmentStmt &assignment) {
     keepRightSideAsValue(context, assignment);
-    if (spruce::getDialect().convertsCharacters)
-      convertCharacters(context, assignment);
   });
+}
+
+/// OpenMP 5.2, 5.4.7, takes what is no C_PTR in IS_DEVICE_PTR as in
+/// HAS_DEVICE_ADDR.
+static void respellDeviceAddresses(OmpClause &clause) {
+  auto *pointers = std::get_if<OmpClause::IsDevicePtr>(&clause.u);
+  if (!pointers || llvm::any_of(pointers->v.v, [](const OmpObject &object) {
+        const Name *name = Unwrap<Name>(object);
+        return !name || !name->symbol ||
+               semantics::IsBuiltinCPtr(*name->symbol);
+      }))
+    return;
+  OmpClause::HasDeviceAddr addresses(std::move(pointers->v));
+  clause.u = std::move(addresses);
 }
 
 using IntrinsicOperator = DefinedOperator::IntrinsicOperator;
@@ -90,6 +103,7 @@ void spruce::seam::repairResolved(SemanticsContext &context, Walker &walker,
   if (!getDialect().rangeCheck)
     addWrapping(context, walker);
   addValueRepairs(context, walker);
+  walker.after<OmpClause>(respellDeviceAddresses);
   walker.after<OmpBeginLoopDirective>([&](OmpBeginLoopDirective &directive) {
     notePrivateIndices(context, directive);
   });

@@ -36,8 +36,6 @@ void matchKinds(SemanticsContext &context, parser::AcSpec &constructor);
 void wrapArguments(SemanticsContext &context, parser::Call &call);
 void wrapOperands(SemanticsContext &context, parser::Expr &operation);
 void wrapIfOversized(SemanticsContext &context, parser::Expr &expression);
-void convertCharacters(SemanticsContext &context,
-                       parser::AssignmentStmt &assignment);
 
 } // namespace spruce::seam
 

@@ -12,6 +12,11 @@ using namespace Fortran::parser;
 using namespace spruce;
 using namespace spruce::seam;
 
+bool seam::hasCategory(const SomeExpr *value, common::TypeCategory category) {
+  auto type = value ? value->GetType() : std::nullopt;
+  return type && type->category() == category;
+}
+
 std::optional<int64_t> seam::getConstant(SemanticsContext &context,
                                          const SomeExpr *expression) {
   if (!expression || expression->Rank() != 0 ||
@@ -49,13 +54,26 @@ Expr seam::makeInteger(CharBlock source, llvm::StringLiteral digits) {
   return literal;
 }
 
-Name seam::nameIntrinsic(SemanticsContext &context, CharBlock source, llvm::StringLiteral name) {
-  return {source, &context.globalScope().MakeSymbol(CharBlock(name.data(), name.size()), {semantics::Attr::INTRINSIC},
-                                                    semantics::ProcEntityDetails())};
+Name seam::nameIntrinsic(SemanticsContext &context, CharBlock source,
+                         llvm::StringLiteral name) {
+  return {source,
+          &context.globalScope().MakeSymbol(CharBlock(name.data(), name.size()),
+                                            {semantics::Attr::INTRINSIC},
+                                            semantics::ProcEntityDetails())};
+}
+
+/// A literal that no source can have.
+static constexpr llvm::StringLiteral placeholder = "";
+
+bool seam::isOnlyTyped(const Expr &expression) {
+  const auto *literal = std::get_if<LiteralConstant>(&expression.u);
+  const auto *integer =
+      literal ? std::get_if<IntLiteralConstant>(&literal->u) : nullptr;
+  return integer && std::get<CharBlock>(integer->t).empty();
 }
 
 Expr seam::makeTyped(CharBlock source, SomeExpr meaning) {
-  Expr holder = makeInteger(source, "0");
+  Expr holder = makeInteger(source, placeholder);
   holder.typedExpr.Reset(new evaluate::GenericExprWrapper(std::move(meaning)),
                          evaluate::GenericExprWrapper::Deleter);
   return holder;

@@ -11,6 +11,9 @@
 #include "Walker.h"
 #include "flang/Semantics/semantics.h"
 #include "flang/Semantics/tools.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace spruce::seam {
 
@@ -29,6 +32,7 @@ template <typename Node>
 const SomeExpr *getTyped(const Node &node) {
   return Fortran::semantics::GetExpr(nullptr, node);
 }
+bool hasCategory(const SomeExpr *value, Fortran::common::TypeCategory category);
 /// The value of an integer constant expression.
 std::optional<int64_t> getConstant(SemanticsContext &context,
                                    const SomeExpr *expression);
@@ -37,19 +41,25 @@ std::optional<int64_t> getConstant(SemanticsContext &context,
 const Symbol *getCallee(const parser::Call &call);
 parser::Expr *getExpression(parser::ActualArgSpec &argument);
 
+/// Whether `makeTyped` made it.
+bool isOnlyTyped(const parser::Expr &expression);
 /// What `expression` means. The tree keeps no trace of the answer, which may
 /// lack context, such as an enclosing implied DO.
 MaybeExpr analyzeEarly(SemanticsContext &context, parser::Expr &expression);
 template <typename Node>
 void forgetAnalysis(Node &node) {
   Walker walker;
-  walker.after<parser::Expr>([](parser::Expr &part) { part.typedExpr = {}; });
+  walker.after<parser::Expr>([](parser::Expr &part) {
+    if (!isOnlyTyped(part))
+      part.typedExpr = {};
+  });
   walker.walk(node);
 }
 
 parser::Expr makeInteger(parser::CharBlock source, llvm::StringLiteral digits);
-parser::Name nameIntrinsic(SemanticsContext &context, parser::CharBlock source, llvm::StringLiteral name);
-/// An expression for a tree that has been analyzed.
+parser::Name nameIntrinsic(SemanticsContext &context, parser::CharBlock source,
+                           llvm::StringLiteral name);
+/// An expression that is never analyzed, since it has its meaning already.
 parser::Expr makeTyped(parser::CharBlock source, SomeExpr meaning);
 parser::ExecutionPartConstruct makeStatement(parser::CharBlock source,
                                              parser::ActionStmt action);

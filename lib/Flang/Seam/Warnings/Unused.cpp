@@ -93,9 +93,11 @@ static bool isHiddenFromOtherFiles(const Symbol &symbol) {
 
 /// For a symbol that no statement names.
 static bool isUnusedVariable(const Symbol &symbol) {
-  if (!symbol.has<semantics::ObjectEntityDetails>() || !isHiddenFromOtherFiles(symbol) ||
-      semantics::IsNamedConstant(symbol) || semantics::IsFunctionResult(symbol) ||
-      symbol.test(Symbol::Flag::CompilerCreated) || symbol.test(Symbol::Flag::Implicit))
+  if (!symbol.has<semantics::ObjectEntityDetails>() ||
+      !isHiddenFromOtherFiles(symbol) || semantics::IsNamedConstant(symbol) ||
+      semantics::IsFunctionResult(symbol) ||
+      symbol.test(Symbol::Flag::CompilerCreated) ||
+      symbol.test(Symbol::Flag::Implicit))
     return false;
   // A declaration may be there just for what its final subroutine does.
   return !semantics::IsFinalizable(symbol);
@@ -126,7 +128,8 @@ void seam::warnOfUnused(SemanticsContext &context, Program &program) {
         warn(context, "unused-dummy-argument", at,
              "The dummy argument " + quote(*symbol) + " is never used");
       else if (isUnusedVariable(*symbol))
-        warn(context, "unused-variable", at, "The variable " + quote(*symbol) + " is never used");
+        warn(context, "unused-variable", at,
+             "The variable " + quote(*symbol) + " is never used");
       else if (semantics::IsNamedConstant(*symbol) &&
                scope.kind() != semantics::Scope::Kind::Module)
         warn(context, "unused-parameter", at,

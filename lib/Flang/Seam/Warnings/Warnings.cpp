@@ -63,7 +63,8 @@ void seam::giveWarnings(SemanticsContext &context, Program &program) {
          addLoopWarnings);
   if (walks)
     walker.walk(program);
-  if (isAnyOn({"unused-dummy-argument", "unused-function", "unused-parameter", "unused-variable"}))
+  if (isAnyOn({"unused-dummy-argument", "unused-function", "unused-parameter",
+               "unused-variable"}))
     warnOfUnused(context, program);
   if (isAnyOn({"uninitialized", "maybe-uninitialized", "array-bounds"}))
     warnOfUninitialized(context, program);
