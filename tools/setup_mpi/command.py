@@ -23,7 +23,7 @@ def find_modules(wrapper: str) -> Path:
     if Path(wrapper).is_dir():
         folders = [wrapper]
     else:
-        shown = subprocess.run([wrapper, "-show"], capture_output=True, text=True, check=True).stdout
+        shown = subprocess.check_output([wrapper, "-show"], text=True)
         folders = [word[2:] for word in shlex.split(shown) if word.startswith("-I")]
     for folder in map(Path, folders):
         if (folder / "mpi.mod").is_file():
@@ -39,7 +39,7 @@ def choose_store(prefix: Path, is_for_user: bool) -> Path:
 
 
 def convert(source: Path, target: Path, compiler: Path) -> None:
-    files = {path.stem: path for pattern in ("mpi*.mod", "pmpi*.mod") for path in source.glob(pattern)}
+    files = {path.stem: path for path in (*source.glob("mpi*.mod"), *source.glob("pmpi*.mod"))}
     writers = {name: Writer(read_module(path), set(files)) for name, path in files.items()}
     for name in TopologicalSorter({name: writers[name].used for name in files}).static_order():
         writer = writers[name]

@@ -9,7 +9,8 @@ from typing import Any
 Node = Any
 
 # The first section of a file has the specifics of each of these, in this order.
-OPERATORS = ("+ - + - * / ** // .and. .or. .eqv. .neqv. " + 2 * "== /= > >= < <= " + ".not.").split()
+COMPARISONS = "== /= > >= < <="
+OPERATORS = f"+ - + - * / ** // .and. .or. .eqv. .neqv. {COMPARISONS} {COMPARISONS} .not.".split()
 NO_ARG_CHECK = 1 << 5
 
 

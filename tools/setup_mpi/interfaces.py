@@ -17,6 +17,10 @@ def takes_descriptor(dummy: Symbol) -> bool:
             or bool(dummy.shape) and dummy.shape[2] not in ("EXPLICIT", "ASSUMED_SIZE"))
 
 
+def mangle(symbol: Symbol) -> str:
+    return f"__{symbol.module}_MOD_{symbol.name}"
+
+
 def is_module_procedure(procedure: Symbol) -> bool:
     return not {"EXTERNAL", "ABSTRACT", "IS_BIND_C"} & set(procedure.attributes)
 
@@ -65,14 +69,18 @@ class Writer:
         if node[2] == "ASSUMED_RANK":
             return "(..)"
         bounds = [self.expression(bound) for bound in node[3:]]
-        return "(" + ", ".join(f"{low}:{high}" for low, high in zip(bounds[::2], bounds[1::2])) + ")"
+        ranges = [f"{low}:{high}" for low, high in zip(bounds[::2], bounds[1::2])]
+        return f"({', '.join(ranges)})"
+
+    def describe(self, symbol: Symbol) -> list[str]:
+        return [self.type(symbol.type), *(word for word in ATTRIBUTES if word in symbol.attributes)]
 
     def declare_dummy(self, dummy: Symbol) -> Iterator[str]:
         if dummy.flavor == "PROCEDURE":
             interface = self.symbols.get(dummy.type[2])
             yield f"procedure({interface.name if interface else ''}) :: {dummy.name}"
             return
-        words = [self.type(dummy.type), *(word for word in ATTRIBUTES if word in dummy.attributes)]
+        words = self.describe(dummy)
         # An assumed type cannot be INTENT(OUT).
         if dummy.intent in ("IN", "INOUT") or dummy.intent == "OUT" and not dummy.ignores_type:
             words.append(f"intent({dummy.intent})")
@@ -85,7 +93,7 @@ class Writer:
         attributes = procedure.attributes
         label = procedure.binding
         if is_module_procedure(procedure) and "ELEMENTAL" not in attributes:
-            label = f"__{procedure.module}_MOD_{procedure.name}"
+            label = mangle(procedure)
         kind = "function" if "FUNCTION" in attributes else "subroutine"
         prefix = " ".join(word for word in ("PURE", "ELEMENTAL") if word in attributes)
         suffix = f"bind(c, name='{label}')" if label else "bind(c)" * ("IS_BIND_C" in attributes)
@@ -93,7 +101,7 @@ class Writer:
         yield f"{prefix} {kind} {procedure.name}({', '.join(d.name for d in dummies)}) {suffix}"
         yield "import"
         # Bounds may name the scalars.
-        for dummy in sorted(dummies, key=lambda dummy: (bool(dummy.shape), dummy.type[0] != "INTEGER")):
+        for dummy in sorted(dummies, key=lambda one: (bool(one.shape), one.type[0] != "INTEGER")):
             yield from self.declare_dummy(dummy)
         if kind == "function":
             yield f"{self.type(procedure.type)} :: {procedure.name}"
@@ -110,12 +118,12 @@ class Writer:
 
     def declare_data(self, symbol: Symbol) -> Iterator[str]:
         entity = symbol.name + self.shape(symbol.shape)
-        words = [self.type(symbol.type), *(word for word in ATTRIBUTES if word in symbol.attributes)]
+        words = self.describe(symbol)
         if symbol.flavor == "PARAMETER":
             words.append("parameter")
             entity += f" = {self.expression(symbol.value)}"
         elif "IN_COMMON" not in symbol.attributes:
-            words.append(f"bind(c, name='{symbol.binding or f'__{symbol.module}_MOD_{symbol.name}'}')")
+            words.append(f"bind(c, name='{symbol.binding or mangle(symbol)}')")
         if entity.endswith("*"):
             self.left_out.append(symbol.name)
         else:
@@ -139,11 +147,13 @@ class Writer:
             if (symbol.flavor != "PROCEDURE" or not self.is_own(symbol)
                     or "GENERIC" in symbol.attributes and key not in specifics):
                 continue
-            if not symbol.binding and any(takes_descriptor(self.symbols[d]) for d in symbol.dummies):
+            dummies = [self.symbols[dummy] for dummy in symbol.dummies]
+            if "IS_BIND_C" not in symbol.attributes and any(map(takes_descriptor, dummies)):
                 self.left_out.append(symbol.name)
             elif is_module_procedure(symbol) and "ELEMENTAL" in symbol.attributes:
                 # It may have no binding label, so lib/Driver/LLVMOptions.cpp finds it by this name.
-                found[key] = replace(symbol, name=f"gfortran_module__{symbol.module}__{symbol.name}")
+                name = f"gfortran_module__{symbol.module}__{symbol.name}"
+                found[key] = replace(symbol, name=name)
             else:
                 found[key] = symbol
         return found

@@ -85,10 +85,7 @@ static constexpr OptionRow dialect[] = {
    limitFreeFormLines},
   {"-x <language>", "Also `f77` and `f77-cpp-input`, for fixed form.", selectLanguage},
   {"-fpreprocessed", "The same as `-nocpp`.",
-   [](OptionUse &use) {
-     use.pass("-nocpp");
-     use.defaults.push_back("-ffixed-line-length-72");
-   }},
+   [](OptionUse &use) { use.pass("-nocpp"); }},
   {"-f[no-]module-private", "Make PRIVATE the default of each module.", set<&Dialect::isModulePrivate>},
   {"-f[no-]sign-zero", "With `no-`, SIGN and formatted output take a negative zero for zero.",
    set<&Dialect::signsZero>},

@@ -16,6 +16,7 @@
 #include "flang/Parser/token-sequence.h"
 #include "spruce/Driver/Sources.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/raw_ostream.h"
@@ -50,6 +51,7 @@ static constexpr int unlimitedColumns = 1000000;
 
 /// That of the file that is compiled.
 static SourceForm form;
+static bool hasEscapes = false;
 static enum { Source, ModuleFile, UnchangedModule } beingRead = Source;
 
 std::optional<std::string> spruce::seam::adaptFile(llvm::StringRef path,
@@ -79,13 +81,29 @@ static void refuseForeignModule(const SourceFile &file, Messages &messages) {
           "'. Compile its source with Spruce, or for MPI run spruce-setup-mpi");
 }
 
+/// Whether -E wrote the file, which it does for 72 columns whatever the
+/// options.
+static bool isReprinted(const std::string &path) {
+  constexpr llvm::StringLiteral mark = "#line \"";
+  if (!llvm::sys::fs::is_regular_file(path))
+    return false;
+  auto start =
+      llvm::MemoryBuffer::getFileSlice(path, mark.size(), /*Offset=*/0);
+  return start && (*start)->getBuffer() == mark;
+}
+
 const SourceFile *checkedPrescan(Parsing &parsing, const std::string &path,
                                  Options options) {
   llvm::SaveAndRestore reading(beingRead,
                                options.isModuleFile ? ModuleFile : Source);
+  hasEscapes = options.features.IsEnabled(
+      Fortran::common::LanguageFeature::BackslashEscapes);
+  bool hasOwnLines = beingRead == Source && !isReprinted(path);
+  if (beingRead == Source && !hasOwnLines)
+    options.fixedFormColumns = 72;
   if (beingRead == Source)
     form = {&parsing.allCooked().allSources(), options.isFixedForm,
-            unsigned(options.fixedFormColumns)};
+            unsigned(options.fixedFormColumns), hasOwnLines};
   const SourceFile *file = flangsPrescan(parsing, path, std::move(options));
   if (file && beingRead == Source)
     spruce::refuseUnfitSource(parsing);
@@ -96,13 +114,34 @@ const SourceFile *checkedPrescan(Parsing &parsing, const std::string &path,
   return file;
 }
 
+/// The prescanner doubles each backslash in a string for the parser's sake, and
+/// -E would print both.
+static void undoubleBackslashes(TokenSequence &line) {
+  TokenSequence single;
+  for (size_t token = 0, at = 0; token < line.SizeInTokens(); ++token) {
+    bool isInString = false, isSecond = false;
+    for (char letter : line.TokenAt(token)) {
+      isInString |= letter == '"' || letter == '\'';
+      if (!isSecond || letter != '\\')
+        single.PutNextTokenChar(letter, line.GetCharProvenance(at));
+      isSecond = isInString && letter == '\\' && !isSecond;
+      ++at;
+    }
+    single.CloseToken();
+  }
+  line = std::move(single);
+}
+
 const TokenSequence &rewritingCheck(TokenSequence &line, Messages &messages,
                                     const Prescanner &prescanner,
                                     bool onlyPreprocesses) {
-  if (beingRead == Source)
+  if (beingRead == Source && form.hasOwnLines)
     checkLines(form, line, messages);
   if (beingRead == Source && !onlyPreprocesses)
     rewriteStatements(form, line);
+  if (onlyPreprocesses && !hasEscapes &&
+      line.ToString().find('\\') != std::string::npos)
+    undoubleBackslashes(line);
   return flangsCheck(line, messages, prescanner, onlyPreprocesses);
 }
 

@@ -17,6 +17,8 @@ struct SourceForm {
   const Fortran::parser::AllSources *sources;
   bool isFixed;
   unsigned fixedColumns;
+  /// False for the output of -E.
+  bool hasOwnLines;
 };
 
 /// What the front end is to read in place of a file's `text`, if anything.

@@ -273,19 +273,22 @@ void Flow::branch(llvm::ArrayRef<std::function<void()>> branches, bool isOpen) {
   }
   state = State();
   state.isReachable = before.isReachable && !ends.empty();
-  for (const State &end : ends)
-    for (const auto &[variable, since] : end.undefined) {
-      bool isNever =
-          llvm::all_of(ends, [variable = variable](const State &other) {
-            auto found = other.undefined.find(variable);
-            return found != other.undefined.end() && found->second == never;
-          });
-      // A branch that leaves may be just the one for a missing value.
-      if (isNever || !mayLeave)
-        state.undefined[variable] = isNever          ? never
-                                    : since == never ? depth
-                                                     : std::min(since, depth);
-    }
+  for (const auto &[variable, since] : before.undefined) {
+    size_t unchanged = 0, missing = 0;
+    for (const State &end : ends)
+      if (auto found = end.undefined.find(variable);
+          found != end.undefined.end()) {
+        ++missing;
+        unchanged += found->second == since;
+      }
+    // A branch that leaves may be just the one for a missing value. A second
+    // condition may be the opposite of the first, and one in a loop may hold on
+    // its first trip.
+    if (unchanged == ends.size() && (since == never || !mayLeave))
+      state.undefined[variable] = since;
+    else if (missing && since == never && !mayLeave && !carried.count(variable))
+      state.undefined[variable] = depth;
+  }
   for (const auto &entry : before.known)
     if (llvm::all_of(ends, [&](const State &end) {
           return llvm::is_contained(end.known, entry);
@@ -374,11 +377,12 @@ void Flow::follow(IfConstruct &construct) {
     branches.emplace_back(
         [this, &last = last] { walker.walk(std::get<Block>(last->t)); });
   // A chain of conditions most often covers every case.
-  bool isChain = !others.empty();
-  State before = state;
+  bool isChain = !others.empty(), wasReachable = state.isReachable;
   branch(branches, /*isOpen=*/!last && !isChain);
-  if (!last && !state.isReachable)
-    state = std::move(before);
+  if (!last && !state.isReachable) {
+    state = State();
+    state.isReachable = wasReachable;
+  }
   if (end.label)
     walker.onLabel(*end.label);
 }

@@ -72,8 +72,19 @@ static llvm::DenseSet<const Symbol *> findUsed(Program &program) {
   walker.skip<DummyArg, IntentStmt, OptionalStmt, ValueStmt, ExternalStmt,
               ContiguousStmt, AccessStmt, EndFunctionStmt, EndSubroutineStmt>();
   walker.before<Name>([&](Name &name) {
-    if (name.symbol && !declaring.contains(&name))
-      used.insert(&name.symbol->GetUltimate());
+    if (!name.symbol || declaring.contains(&name))
+      return;
+    used.insert(&name.symbol->GetUltimate());
+    // An index of a construct, or a dummy of a statement function, takes its
+    // type from the variable of its name.
+    const semantics::Scope &owner = name.symbol->owner();
+    if (owner.kind() == semantics::Scope::Kind::ImpliedDos ||
+        owner.kind() == semantics::Scope::Kind::Forall ||
+        owner.IsStmtFunction())
+      for (const semantics::Scope *outer = &owner.parent();
+           !outer->IsTopLevel(); outer = &outer->parent())
+        if (auto found = outer->find(name.source); found != outer->end())
+          used.insert(&found->second->GetUltimate());
   });
   walker.walk(program);
   return used;
