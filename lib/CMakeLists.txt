@@ -28,11 +28,11 @@ export_spruce_library(SpruceTransforms)
 add_spruce_library(Driver INTERNAL LINK
   SpruceABI SpruceChecks SpruceLLVM SpruceModules SpruceOpenMP SprucePhases SpruceTransforms
   flangFrontendTool flangFrontend clang-cpp)
-set_source_files_properties(Driver/Driver.cpp Driver/Frontend.cpp Driver/Sources.cpp
-  Driver/Jobs/Profiles.cpp PROPERTIES
+set(installation
+  "SPRUCE_LLVM_PREFIX=\"${LLVM_INSTALL_PREFIX}\";SPRUCE_VERSION=\"${PROJECT_VERSION}\"")
+set_source_files_properties(Driver/Driver.cpp Driver/Jobs/Profiles.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON
-  COMPILE_DEFINITIONS
-    "SPRUCE_LLVM_PREFIX=\"${LLVM_INSTALL_PREFIX}\";SPRUCE_VERSION=\"${PROJECT_VERSION}\"")
+  COMPILE_DEFINITIONS "${installation}")
 add_subdirectory(Flang/Seam)
 
 # Each file in a subfolder of Intrinsics registers itself, by this list.

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Driver/Jobs/Jobs.h"
+#include "spruce/Driver/Options/Options.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -37,25 +38,33 @@ static SmallVector<std::string> getMPIStores(StringRef libraries) {
   return stores;
 }
 
+/// The option for Spruce's copies of the modules in `folder`, if there are any.
+static const char *findCopies(StringRef folder, StringRef libraries,
+                              StringSaver &strings) {
+  auto module = MemoryBuffer::getFile(folder + "/mpi.mod");
+  if (!module)
+    return nullptr;
+  std::string name =
+      toHex(SHA256::hash(arrayRefFromStringRef((*module)->getBuffer())),
+            /*LowerCase=*/true);
+  for (const std::string &store : getMPIStores(libraries))
+    if (sys::fs::is_directory(store + "/" + name))
+      return strings.save("-I" + store + "/" + name).data();
+  return nullptr;
+}
+
 void spruce::addMPIModules(CommandLine &arguments, StringRef libraries,
                            StringSaver &strings) {
   for (size_t at = 0; at < arguments.size(); ++at) {
     StringRef folder = arguments[at];
-    if (!folder.consume_front("-I") && !folder.consume_front("-isystem"))
+    if (!folder.consume_front("-I"))
       continue;
     if (folder.empty() && at + 1 < arguments.size())
       folder = arguments[at + 1];
-    auto module = MemoryBuffer::getFile(folder + "/mpi.mod");
-    if (!module)
-      continue;
-    std::string name =
-        toHex(SHA256::hash(arrayRefFromStringRef((*module)->getBuffer())),
-              /*LowerCase=*/true);
-    for (const std::string &store : getMPIStores(libraries))
-      if (sys::fs::is_directory(store + "/" + name)) {
-        arguments.insert(arguments.begin() + at,
-                         strings.save("-I" + store + "/" + name).data());
-        return;
-      }
+    if (const char *option = findCopies(folder, libraries, strings))
+      arguments.insert(arguments.begin() + at++, option);
   }
+  for (StringRef folder : getOptions().systemFolders)
+    if (const char *option = findCopies(folder, libraries, strings))
+      arguments.push_back(option);
 }

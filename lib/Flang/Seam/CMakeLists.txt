@@ -1,16 +1,16 @@
-# The files here stand on MLIR's headers alone, and those of Source on the prescanner's.
+# The files here stand on MLIR's headers alone.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB prescanner CONFIGURE_DEPENDS Source/*.cpp)
-add_library(SpruceSeam STATIC ${sources} ${prescanner})
+add_library(SpruceSeam STATIC ${sources})
 target_link_libraries(SpruceSeam PUBLIC SpruceDriver)
 target_precompile_headers(SpruceSeam REUSE_FROM SprucePrecompiled)
-set_source_files_properties(${prescanner} Messages.cpp TargetClauses.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(Messages.cpp TargetClauses.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
-# The templates of parse trees and of expressions take a minute to compile. So the other
-# folders are built as two units.
-set(trees Walk Tree Warnings Phases Extensions)
-set(expressions Symbols Intrinsics Lowering)
-foreach(unit trees expressions)
+# The templates of parse trees and of expressions take a minute to compile. So the
+# subfolders are built as three units.
+set(text Source)
+set(trees Extensions Phases Tree Walk Warnings)
+set(expressions Intrinsics Lowering Symbols)
+foreach(unit trees expressions text)
   list(TRANSFORM ${unit} APPEND /*.cpp)
   file(GLOB parts CONFIGURE_DEPENDS ${${unit}})
   list(APPEND all_parts ${parts})
@@ -22,13 +22,16 @@ endforeach()
 add_library(SpruceSeamUnits OBJECT ${units})
 target_link_libraries(SpruceSeamUnits PRIVATE SpruceFlags)
 add_dependencies(SpruceSeamUnits SprucePassHeaders)
-# Optimizing code on parse trees and symbols would double its time to build.
-target_compile_options(SpruceSeamUnits PRIVATE -O0)
+target_compile_definitions(SpruceSeamUnits PRIVATE ${installation})
+# Optimizing these would double their time to build. The third sees every character.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/trees.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/expressions.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_sources(SpruceSeam PRIVATE $<TARGET_OBJECTS:SpruceSeamUnits>)
 
 # Never built: it gives the linters the compile commands of the units' files.
 add_library(SpruceSeamParts OBJECT EXCLUDE_FROM_ALL ${all_parts})
 target_link_libraries(SpruceSeamParts PRIVATE SpruceFlags)
+target_compile_definitions(SpruceSeamParts PRIVATE ${installation})
 
 # The linker's options for the functions that the seam wraps.
 set(wraps ${CMAKE_CURRENT_BINARY_DIR}/wraps.txt)

@@ -21,7 +21,7 @@ void spruce::setSemanticsSource(std::function<SemanticsContext *()> source) {
   semanticsSource = std::move(source);
 }
 
-static std::string getLinkName(const Symbol &procedure) {
+static std::string getProcedureLinkName(const Symbol &procedure) {
   const std::string *label = procedure.GetBindName();
   return label ? *label : Fortran::lower::mangle::mangleName(procedure);
 }
@@ -35,7 +35,7 @@ static void describe(const Symbol &symbol, mlir::SymbolTable &functions) {
   bool isPureSubroutine = !details->isFunction() && IsPureProcedure(symbol);
   if (!isRecursive && !isPureSubroutine)
     return;
-  auto function = functions.lookup<mlir::func::FuncOp>(getLinkName(symbol));
+  auto function = functions.lookup<mlir::func::FuncOp>(getProcedureLinkName(symbol));
   if (!function)
     return;
 
@@ -116,7 +116,7 @@ static void addCallable(const Symbol &name, const Scope &module,
              symbol.has<SubprogramDetails>() &&
              symbol.owner().kind() == Scope::Kind::Module) {
     if (&symbol.owner() == &module)
-      outline.procedures.push_back(getLinkName(symbol));
+      outline.procedures.push_back(getProcedureLinkName(symbol));
     else
       outline.passedOn.insert(getFileStem(symbol.owner()));
   }

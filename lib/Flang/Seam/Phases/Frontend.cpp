@@ -3,10 +3,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// The front end's headers are slow to compile, so only this file includes them.
-//
-//===----------------------------------------------------------------------===//
 
 #include "flang/Frontend/CompilerInstance.h"
 #include "flang/Frontend/CompilerInvocation.h"
@@ -56,7 +52,7 @@ static Error warnOfOptions(StringRef name, const llvm::Twine &text) {
 }
 
 static Error applyWarningOptions(CompilerInvocation &invocation,
-                                 const Options &options) {
+                                 const spruce::Options &options) {
   auto &features = invocation.getFrontendOpts().features;
   Warnings &warnings = getWarnings();
   if (getDialect().standard) {
@@ -137,7 +133,7 @@ static void applySuffix(CompilerInvocation &invocation, StringRef file) {
 }
 
 /// Passes on what each side's options mean for the other.
-static Error exchangeOptions(CompilerInvocation &invocation, Options &options) {
+static Error exchangeOptions(CompilerInvocation &invocation, spruce::Options &options) {
   // Flang carries on after a failed pass, and would bury this message.
   TargetOptions &target = invocation.getTargetOpts();
   llvm::Triple triple(target.triple);
@@ -213,7 +209,7 @@ struct ApplyOptions : llvm::PassInfoMixin<ApplyOptions> {
 
   llvm::PreservedAnalyses run(llvm::Module &module,
                               llvm::ModuleAnalysisManager &) {
-    const Options &options = getOptions();
+    const spruce::Options &options = getOptions();
     llvm::TargetOptions &target = compiler->getTargetMachine().Options;
     target.FunctionSections = options.functionSections;
     target.DataSections = options.dataSections;
@@ -271,7 +267,7 @@ listSettings(std::initializer_list<std::pair<std::string, bool>> settings) {
 
 /// Nothing if code is checked or counted, which takes its file and lines.
 static std::optional<BodyOptions>
-getBodyOptions(const CompilerInvocation &invocation, const Options &options) {
+getBodyOptions(const CompilerInvocation &invocation, const spruce::Options &options) {
   using Fortran::common::LangOptions;
   const CodeGenOptions &codeGen = invocation.getCodeGenOpts();
   const LangOptions &language = invocation.getLangOpts();
@@ -291,7 +287,7 @@ getBodyOptions(const CompilerInvocation &invocation, const Options &options) {
                     {"no-underscoring", !codeGen.Underscoring},
                     {"stack-arrays", codeGen.StackArrays != 0},
                     number("max-stack-var-size", options.maxStackVariable,
-                           Options().maxStackVariable),
+                           spruce::Options().maxStackVariable),
                     {"init-derived", options.initDerived},
                     text("init-integer", options.initInteger),
                     text("init-real", options.initReal),
@@ -318,7 +314,7 @@ getBodyOptions(const CompilerInvocation &invocation, const Options &options) {
 }
 
 static ModuleFiles::Job describeJob(const CompilerInvocation &invocation,
-                                    const Options &options) {
+                                    const spruce::Options &options) {
   const FrontendOptions &frontend = invocation.getFrontendOpts();
   const CodeGenOptions &codeGen = invocation.getCodeGenOpts();
   ModuleFiles::Job job;
@@ -444,7 +440,7 @@ int spruce::runFrontend(llvm::ArrayRef<const char *> arguments,
     return false;
   };
   setSemanticsSource([&] { return getSemantics(compiler); });
-  Options &options = getOptions();
+  spruce::Options &options = getOptions();
   getModuleFiles().job = describeJob(compiler.getInvocation(), options);
   bool succeeded =
       succeeds(exchangeOptions(compiler.getInvocation(), options)) &&
