@@ -87,7 +87,7 @@ static constexpr int digits = 113, leastExponent = -16381;
 /// A NaN for a NaN or an infinity.
 Quad _FortranAFraction16(Quad x) {
   int exponent;
-  return __builtin_isfinite(x) ? frexpf128(x, &exponent) : x - x;
+  return __builtin_isfinite(x) ? frexpf128(x, &exponent) : 0 * x;
 }
 int64_t _FortranAExponent16_8(Quad x) {
   int exponent;
@@ -106,7 +106,7 @@ Quad _FortranARRSpacing16(Quad x) {
 }
 Quad _FortranASpacing16(Quad x) {
   if (!__builtin_isfinite(x))
-    return x - x;
+    return 0 * x;
   int tiny = leastExponent - 1;
   return scalblnf128(
       1, x == 0 ? tiny : std::max(_FortranAExponent16_4(x) - digits, tiny));
@@ -217,6 +217,7 @@ void _FortranARandomNumber16(const CFI_cdesc_t &harvest, const char *file,
 #endif
 
 /// REAL_KINDS of ISO_FORTRAN_ENV, as the seam has it.
-// NOLINTNEXTLINE(readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
 extern "C" [[gnu::visibility("default")]] const int32_t
     _QMiso_fortran_env_implEC__spruce_real_kinds[] = {4, 8, 10, 16};
+// NOLINTEND(readability-identifier-naming)

@@ -34,21 +34,26 @@ using AnyError = bool(Messages &, bool warningsAreErrors);
 SPRUCE_WRAP(AnyError, flangsAnyError, anyErrorOfGfortrans,
             "_ZNK7Fortran6parser8Messages13AnyFatalErrorEb");
 
-/// Makes warnings of the errors that gfortran lets pass, and that lowering can
-/// take. Working programs have them, if only in code that is never run.
-bool anyErrorOfGfortrans(Messages &messages, bool warningsAreErrors) {
-  static const llvm::Regex tolerated(
-      "^(Invalid STATUS value|(VOLATILE|ASYNCHRONOUS) argument .* requires an "
-      "explicit interface|subscript .* is (greater than upper|less than lower) "
-      "bound|"
+/// Whether gfortran lets this error pass, and lowering can take it. Working
+/// programs have these, if only in code that is never run.
+static bool isTolerated(const Message &error) {
+  static const llvm::Regex text(
+      "^(Invalid STATUS value|"
+      "(VOLATILE|ASYNCHRONOUS) argument .* requires an explicit interface|"
+      "subscript .* is (greater than upper|less than lower) bound|"
       "'.*' in DEPEND clause is a zero size array section)");
+  return text.match(error.ToString()) ||
+         (error.attachment() && llvm::StringRef(error.attachment()->ToString())
+                                    .contains("has an impure FINAL procedure"));
+}
+
+bool anyErrorOfGfortrans(Messages &messages, bool warningsAreErrors) {
   // After any other error, there is no need to look further.
   for (Message &message : messages.messages()) {
-    if (!message.IsFatal())
-      continue;
-    if (!tolerated.match(message.ToString()))
+    if (message.IsFatal() && !isTolerated(message))
       break;
-    message.set_severity(Severity::Warning);
+    if (message.IsFatal())
+      message.set_severity(Severity::Warning);
   }
   return flangsAnyError(messages, warningsAreErrors);
 }

@@ -177,7 +177,7 @@ ImageControl::enclose(Block body, std::optional<Label> label,
                               evaluate::Expr<evaluate::LogicalResult>(true)))));
   Statement<IfThenStmt> start(
       label, IfThenStmt(std::optional(name), std::move(*condition)));
-  Statement<EndIfStmt> end(endLabel, EndIfStmt(std::move(name)));
+  Statement<EndIfStmt> end(endLabel, EndIfStmt(std::optional(name)));
   start.source = end.source = source;
   return ExecutableConstruct(common::Indirection<IfConstruct>::Make(
       std::move(start), std::move(body), std::list<IfConstruct::ElseIfBlock>(),

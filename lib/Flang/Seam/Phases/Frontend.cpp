@@ -133,7 +133,8 @@ static void applySuffix(CompilerInvocation &invocation, StringRef file) {
 }
 
 /// Passes on what each side's options mean for the other.
-static Error exchangeOptions(CompilerInvocation &invocation, spruce::Options &options) {
+static Error exchangeOptions(CompilerInvocation &invocation,
+                             spruce::Options &options) {
   // Flang carries on after a failed pass, and would bury this message.
   TargetOptions &target = invocation.getTargetOpts();
   llvm::Triple triple(target.triple);
@@ -267,7 +268,8 @@ listSettings(std::initializer_list<std::pair<std::string, bool>> settings) {
 
 /// Nothing if code is checked or counted, which takes its file and lines.
 static std::optional<BodyOptions>
-getBodyOptions(const CompilerInvocation &invocation, const spruce::Options &options) {
+getBodyOptions(const CompilerInvocation &invocation,
+               const spruce::Options &options) {
   using Fortran::common::LangOptions;
   const CodeGenOptions &codeGen = invocation.getCodeGenOpts();
   const LangOptions &language = invocation.getLangOpts();

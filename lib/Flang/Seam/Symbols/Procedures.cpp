@@ -35,7 +35,8 @@ static void describe(const Symbol &symbol, mlir::SymbolTable &functions) {
   bool isPureSubroutine = !details->isFunction() && IsPureProcedure(symbol);
   if (!isRecursive && !isPureSubroutine)
     return;
-  auto function = functions.lookup<mlir::func::FuncOp>(getProcedureLinkName(symbol));
+  auto function =
+      functions.lookup<mlir::func::FuncOp>(getProcedureLinkName(symbol));
   if (!function)
     return;
 

@@ -65,7 +65,7 @@ static void sizeUnionsOf(SemanticsContext &context, Scope &type,
                          void (*layOut)(SemanticsContext &, Scope &)) {
   size_t bytes = 0, alignment = 1;
   ObjectEntityDetails *start = nullptr;
-  for (MutableSymbolRef entry : type.GetSymbols()) {
+  for (const MutableSymbolRef &entry : type.GetSymbols()) {
     Symbol &component = *entry;
     auto *object = component.detailsIf<ObjectEntityDetails>();
     if (Scope *fields = getFields(component)) {
