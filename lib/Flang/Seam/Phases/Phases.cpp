@@ -45,6 +45,12 @@ SPRUCE_WRAP(
     Analyze<Selector>, flangsAnalyzeSelector, analyzeSelector,
     "_ZN7Fortran8evaluate18ExpressionAnalyzer7AnalyzeERKNS_6parser8SelectorE");
 
+// The copy of this template that is linked may call past the first of those.
+SPRUCE_WRAP(Analyze<ConstantExpr>, flangsAnalyzeConstant, analyzeConstant,
+            "_ZN7Fortran8evaluate18ExpressionAnalyzer7AnalyzeINS_"
+            "6common11IndirectionINS_6parser4ExprELb0EEEEESt8optionalINS0_"
+            "4ExprINS0_8SomeTypeEEEERKNS5_8ConstantIT_EE");
+
 static Program *tree = nullptr;
 static bool isResolvingNames = false, hasImageSelectors = false;
 
@@ -113,6 +119,12 @@ MaybeExpr analyzeSelector(evaluate::ExpressionAnalyzer &analyzer,
                           Selector &selector) {
   rewriteEarly(analyzer.context(), selector);
   return flangsAnalyzeSelector(analyzer, selector);
+}
+
+MaybeExpr analyzeConstant(evaluate::ExpressionAnalyzer &analyzer,
+                          ConstantExpr &constant) {
+  rewriteEarly(analyzer.context(), constant.thing.value());
+  return flangsAnalyzeConstant(analyzer, constant);
 }
 
 bool afterResolution(SemanticsContext &context, Program &program) {
