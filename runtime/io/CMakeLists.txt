@@ -59,9 +59,6 @@ set(symbol_changes
   --weaken-symbol=${unit}6LookUp*
   --weaken-symbol=${unit}5Fseek*
   --weaken-symbol=${io}5descr*)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  list(APPEND symbol_changes --localize-symbol=_QMiso_fortran_env_implEC__builtin_real_kinds)
-endif()
 set(archive ${PROJECT_BINARY_DIR}/lib/libspruce_runtime.a)
 add_custom_command(
   OUTPUT ${archive}
