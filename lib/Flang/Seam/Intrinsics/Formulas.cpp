@@ -25,7 +25,6 @@ class Degrees : Builder {
 public:
   using Builder::Builder;
 
-  /// Nothing for any other `name`.
   MaybeExpr evaluate(StringRef name, llvm::ArrayRef<SomeExpr> operands) {
     llvm::SmallVector<MaybeExpr> wide;
     for (const SomeExpr &operand : operands)

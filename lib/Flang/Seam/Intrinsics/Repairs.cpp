@@ -109,13 +109,10 @@ Match seam::repairCall(evaluate::SpecificCall &call, FoldingContext &context) {
                                 .kind() == 16)
     return builder.match("int",
                          {builder.call("anint", {*x}), builder.integer(16)});
-  if (name == "sign" && !getDialect().signsZero) {
-    const SomeExpr &sign = *getOperand(call.arguments, 1);
-    SomeExpr one = builder.toReal(builder.integer(1), builder.kindOf(sign));
+  // Adding zero makes a negative zero positive, and changes nothing else.
+  if (name == "sign" && !getDialect().signsZero)
     return builder.match(
         "sign",
-        {*x, builder.call("merge", {one, sign,
-                                    builder.equal(sign, builder.integer(0))})});
-  }
+        {*x, builder.add(*getOperand(call.arguments, 1), builder.integer(0))});
   return std::nullopt;
 }
