@@ -58,7 +58,13 @@ program coarrays
   call grow(list)
   call move_alloc(list, moved)
   if (any(this_image(moved) /= -2) .or. sum(moved(:)[-2]) /= 15) error stop 6
+  moved = [1, 2, 3]
+  moved(:)[-2] = moved(3:1:-1)[-2]
+  if (any(moved /= [3, 2, 1])) error stop 15
   deallocate (moved, f%edge)
+  allocate (moved(3)[*])
+  if (lcobound(moved, 1) /= 1) error stop 16
+  deallocate (moved)
 
   stat = 9
   sync all (stat=stat)

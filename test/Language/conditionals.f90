@@ -21,6 +21,11 @@ program conditionals
   if (any(v /= [10, 20, 20, 30])) error stop 3
   if (sum((yes ? v(2:3) : v)) /= 40 .or. size((.not. yes ? v(2:3) : v + 1)) /= 4) error stop 4
   if (v((yes ? 1 : 4)) /= 10) error stop 5
+  v = (yes ? v(4:1:-1) : v)
+  if (any(v /= [30, 20, 20, 10]) .or. size((yes ? v(3:2) : v)) /= 0) error stop 10
+  full%items = [7]
+  full%items = (yes ? [full%items, full%items] : full%items)
+  if (size(full%items) /= 2 .or. any(full%items /= 7)) error stop 11
   do i = 1, 2
     text = (i == 1 ? 'a:b' : 'longer')//'!'
     if (len(text) /= 1 + 3*i) error stop 6
