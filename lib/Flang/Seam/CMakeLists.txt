@@ -28,6 +28,10 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/trees.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/expressions.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_sources(SpruceSeam PRIVATE $<TARGET_OBJECTS:SpruceSeamUnits>)
 
+file(GLOB directives CONFIGURE_DEPENDS Directives/*.cpp)
+target_sources(SpruceSeamUnits PRIVATE ${directives})
+set_source_files_properties(${directives} PROPERTIES COMPILE_OPTIONS -O0)
+
 # Never built: it gives the linters the compile commands of the units' files.
 add_library(SpruceSeamParts OBJECT EXCLUDE_FROM_ALL ${all_parts})
 target_link_libraries(SpruceSeamParts PRIVATE SpruceFlags)
