@@ -30,7 +30,8 @@ add_spruce_library(Driver INTERNAL LINK
   flangFrontendTool flangFrontend clang-cpp)
 set(installation
   "SPRUCE_LLVM_PREFIX=\"${LLVM_INSTALL_PREFIX}\";SPRUCE_VERSION=\"${PROJECT_VERSION}\"")
-set_source_files_properties(Driver/Driver.cpp Driver/Jobs/Profiles.cpp PROPERTIES
+set_source_files_properties(Driver/Driver.cpp Driver/Jobs/Link.cpp Driver/Jobs/Profiles.cpp
+  PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS "${installation}")
 add_subdirectory(Flang/Seam)

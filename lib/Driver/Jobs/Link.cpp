@@ -55,6 +55,12 @@ void Link::addRuntime() {
     add("-lbacktrace");
   }
   add(libraries + "/libspruce_runtime.a");
+  // Any object may have been compiled with -fparallel.
+  if (given.hasArg(clang::options::OPT_static))
+    addStaticOpenMP();
+  else if (!given.hasArg(clang::options::OPT_r))
+    arguments.append({"--push-state", "--as-needed",
+                      SPRUCE_LLVM_PREFIX "/lib/libomp.so", "--pop-state"});
   if (options.countsArcs)
     add(tools.getCompilerRT(given, "profile"));
 }

@@ -7,6 +7,7 @@
 #include "flang/Runtime/magic-numbers.h"
 #include "spruce/Driver/Options/Dialect.h"
 #include "spruce/Driver/Options/OptionTable.h"
+#include "spruce/Driver/Options/Parallelism.h"
 #include "spruce/Driver/Options/Warnings.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/StringExtras.h"
@@ -178,7 +179,7 @@ void actions::selectRemarks(OptionUse &use) {
     if (word == "vec")
       passes.push_back("vectorize");
     else if (word == "loop")
-      passes.push_back("loop|spruce-array");
+      passes.push_back("loop|spruce-array|spruce-parallel");
     else if (word == "inline" || word == "ipa")
       passes.push_back("inline");
     else if (word == "omp")
@@ -195,6 +196,25 @@ void actions::selectRemarks(OptionUse &use) {
                               {"note", "-Rpass-analysis="}})
     if (is_contained(kinds, name) || is_contained(kinds, "all"))
       use.pass(option + (passes.empty() ? ".*" : join(passes, "|")));
+}
+
+void actions::selectParallelism(OptionUse &use) {
+  StringRef place = use.argument.contains('=') ? use.value : "threads";
+  if (place != "threads" && place != "device")
+    use.expected = "threads or device";
+  getParallelism().place = use.isOn ? place : "";
+  if (use.isOn)
+    use.defaults.push_back("-O2");
+}
+
+void actions::selectThreadCount(OptionUse &use) {
+  Parallelism &parallelism = getParallelism();
+  uint16_t count = 0;
+  if (use.value.getAsInteger(10, count))
+    use.expected = "a number of threads";
+  parallelism.threads = count;
+  if (parallelism.place != "device")
+    parallelism.place = count > 1 ? "threads" : "";
 }
 
 void actions::protectStack(OptionUse &use) {

@@ -12,6 +12,7 @@
 #include "spruce/Driver/Options/OptionTable.h"
 #include "spruce/Driver/Options/Dependencies.h"
 #include "spruce/Driver/Options/Dialect.h"
+#include "spruce/Driver/Options/Parallelism.h"
 #include "spruce/Driver/Options/Warnings.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
@@ -137,6 +138,12 @@ static constexpr OptionRow optimization[] = {
    set<&Options::savesProcedures>},
   {"-f[no-]import-procedures", "Use what module files have saved. On by default, from `-O1`.",
    set<&Options::importsProcedures>},
+  {"-f[no-]parallel, -fparallel=<place>",
+   "Run large array statements and independent loops on `threads`, which is the default, or on the "
+   "`device`. Without a level, this implies `-O2`.",
+   selectParallelism},
+  {"-ftree-parallelize-loops=<n>", "From `-O1`, as `-fparallel`, on this many threads.",
+   selectThreadCount},
   {"-f[no-]optimize-transfers",
    "Spare the copies to and from a device that no program could tell. On by default.",
    set<&Options::optimizeTransfers>},
@@ -196,6 +203,10 @@ static constexpr OptionRow optimization[] = {
    "`-optimized`, `-missed`, `-note` or `-all`, and end in `=` and a file for them.",
    selectRemarks},
   {"-fspruce-array-plan=<plan>", "", setText<&Options::arrayPlan>},
+  {"-fspruce-parallel-work=<n>", "", [](OptionUse &use) {
+     if (use.value.getAsInteger(10, getParallelism().leastWork.emplace()))
+       use.expected = "a number";
+   }},
   {"-fspruce-verify-phases", "", set<&Options::verifyPhases>},
 };
 
@@ -361,6 +372,7 @@ static constexpr OptionRow files[] = {
   {"-dumpfullversion", "The same as `-dumpversion`, which gives the front end's version.",
    [](OptionUse &use) { use.pass("-dumpversion"); }},
   {"-fspruce-output=<file>", "", setText<&Options::output>},
+  {"-fspruce-ignore-openmp", "", [](OptionUse &) { getParallelism().ignoresOpenMP = true; }},
   {"-fspruce-links", "", set<&Options::links>},
 };
 
@@ -453,7 +465,7 @@ static constexpr OptionRow tuning[] = {
    "-f[no-]semantic-interposition, -fstrict-aliasing, -fvect-cost-model=<model>, -fwhole-program, "
    "-f[no-]use-linker-plugin, --param <setting>, -mfpmath=sse, "
    "-f[no-]math-errno, -f[no-]optimize-sibling-calls, -f[no-]loop-unroll-and-jam, -f[no-]loop-strip-mine, "
-   "-ftree-parallelize-loops=<n>, -f[no-]loop-parallelize-all, -ftree-vectorizer-verbose=<n>, "
+   "-f[no-]loop-parallelize-all, -ftree-vectorizer-verbose=<n>, "
    "-mveclibabi=<library>, -mtls-dialect=<dialect>",
    "Passes and heuristics of GCC's."},
   {"-m[no-]omit-leaf-frame-pointer", "Every procedure keeps a frame pointer under `-fno-omit-frame-pointer`."},

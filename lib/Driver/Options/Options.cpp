@@ -7,6 +7,7 @@
 #include "clang/Options/Options.h"
 #include "spruce/Driver/Options/Dialect.h"
 #include "spruce/Driver/Options/OptionTable.h"
+#include "spruce/Driver/Options/Parallelism.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/ArgList.h"
@@ -93,13 +94,15 @@ public:
       : arguments(arguments), list(arguments.begin(), arguments.end()),
         options(options), strings(strings) {}
 
-  Error run();
+  /// A front-end job gets what the driver has made of the options.
+  Error run(bool isDriver);
 
   SmallVector<const char *> own, others;
 
 private:
   Expected<bool> takeOwnOption();
   void takeOtherArgument();
+  Error implyOpenMP();
 
   ArrayRef<const char *> arguments;
   opt::InputArgList list;
@@ -109,6 +112,7 @@ private:
   unsigned next = 0;
   SmallVector<const char *> defaults;
   bool isLanguageGiven = false, links = true;
+  bool hasOpenMP = false, hasDevice = false;
 };
 } // namespace
 
@@ -165,6 +169,10 @@ void Parser::takeOtherArgument() {
     isLanguageGiven = StringRef(parsed->getValue()) != "none";
   if (is(flang::OPT_o))
     options.output = parsed->getValue();
+  if (is(flang::OPT_fopenmp) || is(flang::OPT_fno_openmp))
+    hasOpenMP = is(flang::OPT_fopenmp);
+  hasDevice |=
+      is(flang::OPT_offload_targets_EQ) || is(flang::OPT_offload_arch_EQ);
   links &= !is(flang::OPT_c) && !is(flang::OPT_S);
   if (is(flang::OPT_INPUT) && !isLanguageGiven &&
       hasRareFortranSuffix(arguments[first]))
@@ -173,7 +181,19 @@ void Parser::takeOtherArgument() {
     append_range(others, arguments.slice(first, next - first));
 }
 
-Error Parser::run() {
+Error Parser::implyOpenMP() {
+  bool offloads = getParallelism().place == "device";
+  if (offloads && !hasDevice)
+    return createStringError("'-fparallel=device' needs a device: add "
+                             "'--offload-arch=' or '-fopenmp-targets='");
+  if ((offloads || getParallelism().needsOpenMP) && !hasOpenMP) {
+    others.push_back("-fopenmp");
+    own.push_back("-fspruce-ignore-openmp");
+  }
+  return Error::success();
+}
+
+Error Parser::run(bool isDriver) {
   while (next < arguments.size()) {
     Expected<bool> isOwn = takeOwnOption();
     if (!isOwn)
@@ -188,6 +208,8 @@ Error Parser::run() {
   if (options.needsLines())
     defaults.append({"-g1", "-fno-omit-frame-pointer"});
   others.insert(others.begin(), defaults.begin(), defaults.end());
+  if (Error error = isDriver ? implyOpenMP() : Error::success())
+    return error;
   if (links)
     own.push_back("-fspruce-links");
   if (options.dependencies.isWanted)
@@ -201,6 +223,11 @@ Options &spruce::getOptions() {
   return options;
 }
 
+Parallelism &spruce::getParallelism() {
+  static Parallelism parallelism;
+  return parallelism;
+}
+
 Dialect &spruce::getDialect() {
   static Dialect dialect;
   return dialect;
@@ -211,7 +238,7 @@ spruce::takeOwnOptions(SmallVectorImpl<const char *> &arguments,
                        Options &options, StringSaver &strings) {
   const char **end = find(arguments, endOfOwnOptions);
   Parser parser(ArrayRef(arguments.begin(), end), options, strings);
-  if (Error error = parser.run())
+  if (Error error = parser.run(/*isDriver=*/end == arguments.end()))
     return error;
   if (end == arguments.end())
     arguments = parser.others;

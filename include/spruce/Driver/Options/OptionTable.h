@@ -76,6 +76,8 @@ void selectStandard(OptionUse &use);
 void selectWarning(OptionUse &use);
 void selectX86Feature(OptionUse &use);
 void selectRemarks(OptionUse &use);
+void selectParallelism(OptionUse &use);
+void selectThreadCount(OptionUse &use);
 void protectStack(OptionUse &use);
 void protectControlFlow(OptionUse &use);
 void selectVisibility(OptionUse &use);

@@ -14,6 +14,7 @@
 #include "flang/Parser/options.h"
 #include "flang/Parser/parsing.h"
 #include "flang/Parser/token-sequence.h"
+#include "spruce/Driver/Options/Parallelism.h"
 #include "spruce/Driver/Sources.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -98,6 +99,11 @@ const SourceFile *checkedPrescan(Parsing &parsing, const std::string &path,
                                options.isModuleFile ? ModuleFile : Source);
   hasEscapes = options.features.IsEnabled(
       Fortran::common::LanguageFeature::BackslashEscapes);
+  if (beingRead == Source && spruce::getParallelism().ignoresOpenMP) {
+    options.features.Enable(Fortran::common::LanguageFeature::OpenMP, false);
+    llvm::erase_if(options.predefinitions,
+                   [](const auto &macro) { return macro.first == "_OPENMP"; });
+  }
   bool hasOwnLines = beingRead == Source && !isReprinted(path);
   if (beingRead == Source && !hasOwnLines)
     options.fixedFormColumns = 72;
