@@ -53,7 +53,7 @@ foreach(triple nvptx64-nvidia-cuda amdgcn-amd-amdhsa)
             --target=${triple} ${gpu_options} -c -emit-llvm -std=c++17 -O2
             -Xclang -disable-llvm-passes -Xclang -mcode-object-version=none
             -Wall -Wextra -Werror
-    DEPENDS ${gpu_source}
+    DEPENDS ${gpu_source} ${PROJECT_SOURCE_DIR}/include/spruce/Runtime/GPU.h
     VERBATIM)
   list(APPEND gpu_bitcode ${bitcode})
 endforeach()

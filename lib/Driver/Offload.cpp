@@ -6,6 +6,7 @@
 
 #include "spruce/Driver/Offload.h"
 #include "spruce/OpenMP/Passes.h"
+#include "spruce/Synchronization/Passes.h"
 #include "clang/Driver/Action.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/CudaInstallationDetector.h"
@@ -184,6 +185,7 @@ bool spruce::adaptOpenMPArguments(
                                            defaultVersion) == defaultVersion;
   // For `-mmlir -mlir-print-ir-after=`.
   registerOpenMPPasses();
+  registerSynchronizationPasses();
   thisJob.isEnabled = true;
   thisJob.isSimdOnly = !parsed.hasArg(options::OPT_fopenmp);
   thisJob.isDevice = parsed.hasArg(options::OPT_fopenmp_is_target_device);

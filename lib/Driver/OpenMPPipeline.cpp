@@ -15,6 +15,7 @@
 #include "spruce/Flang/Passes.h"
 #include "spruce/OpenMP/Passes.h"
 #include "spruce/Support/Remarks.h"
+#include "spruce/Synchronization/Passes.h"
 
 /// MLIR itself prints only errors.
 static mlir::LogicalResult printWarning(mlir::Diagnostic &diagnostic) {
@@ -69,8 +70,12 @@ void spruce::addOpenMPPasses(mlir::PassManager &pm,
   }
   pm.addPass(createKeepLoopIndices({job.privateIndices}));
   pm.addPass(flangomp::createGenericLoopConversionPass());
+  pm.addPass(createConditionalLastprivate({job.isSimdOnly}));
   if (job.isSimdOnly)
     return;
+  // On a GPU, one thread runs an ordered loop.
+  if (!job.isGPU)
+    pm.addPass(createLowerDoacross());
   pm.addPass(createSplitDistribute({device}));
   pm.addPass(job.isGPU ? createLowerForGPU() : createReduceTeams());
 }
@@ -92,6 +97,7 @@ void spruce::addOpenMPPassesBeforeLLVM(mlir::PassManager &pm) {
 void spruce::addOpenMPPassesOnLLVM(mlir::PassManager &pm) {
   if (!getOpenMPJob().isDevice)
     pm.addPass(createRegisterOffload());
+  pm.addPass(createLowerAtomics());
   if (getOpenMPJob().isGPU) {
     pm.addPass(createCheckGPUCode());
     pm.addPass(createFinishGPUCode());

@@ -9,7 +9,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../../include/spruce/Runtime/GPU.h"
+
 #include <gpuintrin.h>
+
+using spruce::runtime::addressLocks;
 
 using Bits = uint64_t;
 using Combiner = Bits (*)(Bits, Bits);
@@ -89,6 +93,23 @@ INLINE Bits __spruce_gpu_reduce(int32_t isPlain, Bits value, Combiner combine) {
   return value;
 }
 
+/// Every thread of a team calls this, and gets the greatest `value`.
+INLINE int64_t __spruce_gpu_team_maximum(int64_t value) {
+  // In a nested region, the memory is the outer team's.
+  if (omp_get_num_threads() == 1)
+    return value;
+  Combiner greater = [](Bits a, Bits b) {
+    return static_cast<int64_t>(a) > static_cast<int64_t>(b) ? a : b;
+  };
+  value = __spruce_gpu_reduce(/*isPlain=*/false, value, greater);
+  if (omp_get_thread_num() == 0)
+    partials[0] = value;
+  __spruce_gpu_barrier(/*isPlain=*/false);
+  value = partials[0];
+  __spruce_gpu_barrier(/*isPlain=*/false);
+  return value;
+}
+
 INLINE void __spruce_gpu_combine(void *address, int64_t size, Bits part,
                                  Combiner combine) {
   if (size == sizeof(uint32_t))
@@ -107,6 +128,23 @@ INLINE void __spruce_gpu_lock(int32_t *lock) {
 INLINE void __spruce_gpu_unlock(int32_t *lock) {
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
   __atomic_store_n(lock, 0, __ATOMIC_RELAXED);
+}
+
+/// Variables that no atomic instruction can change share these, by address.
+/// FinishGPUCode defines the table, since all the files of a program share it.
+extern "C" int32_t __spruce_gpu_locks[addressLocks];
+
+[[gnu::always_inline]] static int32_t *getLock(const void *address) {
+  return &__spruce_gpu_locks[reinterpret_cast<uintptr_t>(address) /
+                             sizeof(Bits) % addressLocks];
+}
+
+INLINE void __spruce_gpu_lock_address(const void *address) {
+  __spruce_gpu_lock(getLock(address));
+}
+
+INLINE void __spruce_gpu_unlock_address(const void *address) {
+  __spruce_gpu_unlock(getLock(address));
 }
 
 /// `threads` is -1 for the default. In a generic kernel, the other threads come

@@ -13,11 +13,13 @@
 #include "spruce/Checks/Passes.h"
 #include "spruce/OpenMP/Passes.h"
 #include "spruce/Phases/Passes.h"
+#include "spruce/Synchronization/Passes.h"
 #include "spruce/Transforms/Passes.h"
 
 int main(int argc, char **argv) {
   spruce::registerABIPasses();
   spruce::registerOpenMPPasses();
+  spruce::registerSynchronizationPasses();
   spruce::registerChecksPasses();
   spruce::registerPhasesPasses();
   spruce::registerTransformsPasses();

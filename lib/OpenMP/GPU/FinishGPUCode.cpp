@@ -8,6 +8,7 @@
 #include "GPU.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "spruce/OpenMP/Passes.h"
+#include "spruce/Runtime/GPU.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -74,6 +75,8 @@ public:
     });
     for (auto global : module.getOps<LLVM::GlobalOp>())
       dropComponentTable(global);
+    if (builder.symbols->lookup("__spruce_gpu_lock_address"))
+      defineLocks();
   }
 
 private:
@@ -334,6 +337,16 @@ private:
         function.getLinkage() != LLVM::Linkage::Internal &&
         function.getLinkage() != LLVM::Linkage::Private)
       function.setVisibility_(LLVM::Visibility::Hidden);
+  }
+
+  /// Each file gets its own copy of what runtime/gpu defines, but not of this.
+  void defineLocks() {
+    auto type = LLVM::LLVMArrayType::get(i32, runtime::addressLocks);
+    auto locks = builder.makeSymbol<LLVM::GlobalOp>(
+        type, /*isConstant=*/false, LLVM::Linkage::Weak, "__spruce_gpu_locks",
+        Attribute(), /*alignment=*/4, /*addrSpace=*/isAMD ? 1 : 0);
+    builder.createBlock(&locks.getInitializerRegion());
+    builder.make<LLVM::ReturnOp>(builder.make<LLVM::ZeroOp>(type));
   }
 
   /// Only the Fortran runtime reads a type's components. Those of a recursive

@@ -33,6 +33,18 @@ Value openmp::getIterationCount(CodeBuilder &builder, omp::LoopNestOp nest) {
   return total;
 }
 
+Value openmp::getIteration(CodeBuilder &builder, omp::LoopNestOp nest) {
+  Value iteration = builder.word(0);
+  for (auto [i, index] : llvm::enumerate(nest.getIVs())) {
+    Value lower = builder.toWord(nest.getLoopLowerBounds()[i]);
+    Value offset = builder.subtract(builder.toWord(index), lower);
+    Value trip = builder.divide(offset, builder.toWord(nest.getLoopSteps()[i]));
+    iteration = builder.add(
+        builder.multiply(iteration, getTripCount(builder, nest, i)), trip);
+  }
+  return iteration;
+}
+
 void openmp::inlineBody(CodeBuilder &builder, omp::LoopNestOp nest,
                         Value iteration) {
   Values indices(nest.getNumLoops());

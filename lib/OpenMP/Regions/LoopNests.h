@@ -19,6 +19,8 @@ mlir::Value getIndex(CodeBuilder &builder, mlir::omp::LoopNestOp nest,
                      unsigned i, mlir::Value trip);
 /// The iterations of all the loops together.
 mlir::Value getIterationCount(CodeBuilder &builder, mlir::omp::LoopNestOp nest);
+/// The number of the iteration that the body of `nest` is in.
+mlir::Value getIteration(CodeBuilder &builder, mlir::omp::LoopNestOp nest);
 /// Moves the body of `nest` to the insertion point, as one of those iterations.
 void inlineBody(CodeBuilder &builder, mlir::omp::LoopNestOp nest,
                 mlir::Value iteration);

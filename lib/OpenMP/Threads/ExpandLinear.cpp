@@ -62,19 +62,6 @@ static Value privatize(CodeBuilder &builder, omp::LoopNestOp nest,
   return copy;
 }
 
-/// The number of the iteration that the body of `nest` is in.
-static Value getIteration(CodeBuilder &builder, omp::LoopNestOp nest) {
-  Value iteration = builder.word(0);
-  for (auto [i, index] : llvm::enumerate(nest.getIVs())) {
-    Value lower = builder.toWord(nest.getLoopLowerBounds()[i]);
-    Value offset = builder.subtract(builder.toWord(index), lower);
-    Value trip = builder.divide(offset, builder.toWord(nest.getLoopSteps()[i]));
-    iteration = builder.add(
-        builder.multiply(iteration, getTripCount(builder, nest, i)), trip);
-  }
-  return iteration;
-}
-
 static void expand(CodeBuilder &builder, omp::LoopNestOp nest) {
   SmallVector<omp::LoopWrapperInterface> wrappers;
   nest.gatherWrappers(wrappers);

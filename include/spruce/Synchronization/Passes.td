@@ -1,0 +1,34 @@
+//===- Passes.td - The passes by which threads agree on an order ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+include "spruce/Dialect/SprucePass.td"
+
+def ConditionalLastprivate : SprucePass<"spruce-conditional-lastprivate"> {
+  let summary = "Keep the value of the last iteration or section that assigns";
+  let description = [{
+    Each thread notes its latest assignment to the variable. After the
+    construct, the thread with the latest of all stores that value.
+  }];
+  let options = [Option<"simdOnly", "simd-only", "bool", "false",
+                        "There are no threads">];
+}
+
+def LowerDoacross : SprucePass<"spruce-lower-doacross"> {
+  let summary = "Make the iterations of an ORDERED(n) loop wait for each other";
+  let description = [{
+    Each iteration that threads share out has a counter of the inner iterations
+    that have passed their SOURCE. A SINK waits for such a counter.
+  }];
+}
+
+def LowerAtomics : SprucePass<"spruce-lower-atomics"> {
+  let summary = "Turn ATOMIC constructs into LLVM's atomic instructions";
+  let description = [{
+    An update that hardware has is one instruction, and any other is a loop that
+    compares and exchanges bits. On a GPU, a COMPLEX or a variable of 16 bytes
+    takes a lock.
+  }];
+}

@@ -1,0 +1,30 @@
+//===- Hooks.cpp - Where the seam enters the lowering of directives -------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "../Wrap.h"
+#include "Synchronization.h"
+
+using namespace Fortran;
+using namespace spruce::seam;
+
+using LowerConstruct = void(lower::AbstractConverter &, lower::SymMap &,
+                            semantics::SemanticsContext &,
+                            lower::pft::Evaluation &,
+                            const parser::OpenMPConstruct &);
+SPRUCE_WRAP(
+    LowerConstruct, flangsLowerConstruct, lowerConstruct,
+    "_ZN7Fortran5lower18genOpenMPConstructERNS0_17AbstractConverterERNS0_"
+    "6SymMapERNS_9semantics16SemanticsContextERNS0_3pft10EvaluationERKNS_"
+    "6parser15OpenMPConstructE");
+
+void lowerConstruct(lower::AbstractConverter &converter, lower::SymMap &symbols,
+                    semantics::SemanticsContext &context,
+                    lower::pft::Evaluation &evaluation,
+                    const parser::OpenMPConstruct &construct) {
+  lowerSynchronization(converter, evaluation, construct, [&] {
+    flangsLowerConstruct(converter, symbols, context, evaluation, construct);
+  });
+}
