@@ -16,6 +16,7 @@ add_spruce_library(Repairs FOLDER Flang/Repairs LINK SpruceRecords HLFIRTransfor
 add_spruce_library(Raise FOLDER Flang/Raise LINK SpruceIntrinsics SpruceRepairs)
 add_spruce_library(ABI LINK FIRBuilder FIRSupport clang-cpp)
 add_spruce_library(OpenMP LINK SpruceSupport FIRCodeGenDialect)
+add_spruce_library(OpenACC LINK SpruceOpenMP)
 add_spruce_library(Phases LINK SpruceRaise)
 add_subdirectory(LLVM)
 
@@ -26,7 +27,7 @@ target_link_libraries(SpruceTransforms INTERFACE
 export_spruce_library(SpruceTransforms)
 
 add_spruce_library(Driver INTERNAL LINK
-  SpruceABI SpruceChecks SpruceLLVM SpruceModules SpruceOpenMP SprucePhases SpruceTransforms
+  SpruceABI SpruceChecks SpruceLLVM SpruceModules SpruceOpenACC SprucePhases SpruceTransforms
   flangFrontendTool flangFrontend clang-cpp)
 set(installation
   "SPRUCE_LLVM_PREFIX=\"${LLVM_INSTALL_PREFIX}\";SPRUCE_VERSION=\"${PROJECT_VERSION}\"")

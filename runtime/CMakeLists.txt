@@ -12,6 +12,7 @@ function(add_spruce_runtime name)
 endfunction()
 
 add_subdirectory(io)
+add_subdirectory(openacc)
 
 add_spruce_runtime(spruce_offload
   host/Copier.cpp

@@ -111,6 +111,9 @@ static int compileAndLink(const std::string &self, llvm::StringRef libraries,
   llvm::StringSaver strings(allocator);
   answerCMake(commandLine);
   addMPIModules(commandLine, libraries, strings);
+  // For openacc.mod, which a module that uses it needs under any options.
+  commandLine.append({"-fintrinsic-modules-path",
+                      strings.save(libraries + "/spruce/modules").data()});
   llvm::FileRemover mergedProfile;
   if (llvm::Error error =
           addProfileOptions(commandLine, strings, mergedProfile))

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Driver/Offload.h"
+#include "spruce/Driver/OpenACC.h"
 #include "spruce/OpenMP/Passes.h"
 #include "spruce/Synchronization/Passes.h"
 #include "clang/Driver/Action.h"
@@ -131,6 +132,8 @@ void spruce::linkOffloadRuntime(clang::driver::Compilation &compilation,
       continue;
     arguments.insert(libraries,
                      {strings.MakeArgString(folder + "libspruce_offload.a"),
+                      // OpenACC's routines refer to that library weakly.
+                      "--undefined=__spruce_maps_create",
                       "--wrap=omp_get_mapped_ptr",
                       "--wrap=omp_target_is_present", "-lstdc++", "-lomp"});
 
@@ -202,6 +205,8 @@ bool spruce::adaptOpenMPArguments(
   }
   llvm::erase(arguments, nullptr);
 
+  if (parsed.hasArg(options::OPT_fopenacc))
+    enableOpenACC(arguments);
   // The host's job has given the warnings.
   if (thisJob.isDevice)
     arguments.push_back("-w");

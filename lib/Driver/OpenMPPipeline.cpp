@@ -9,10 +9,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Driver/Offload.h"
+#include "spruce/Driver/OpenACC.h"
 #include "spruce/Driver/Options/Options.h"
 #include "spruce/Driver/Pipeline.h"
 #include "spruce/Driver/Procedures.h"
 #include "spruce/Flang/Passes.h"
+#include "spruce/OpenACC/Passes.h"
 #include "spruce/OpenMP/Passes.h"
 #include "spruce/Support/Remarks.h"
 #include "spruce/Synchronization/Passes.h"
@@ -44,7 +46,12 @@ void spruce::addOpenMPPasses(mlir::PassManager &pm,
   pm.getContext()->getDiagEngine().registerHandler(printWarning);
 
   // Until this pass, lowering's target regions do not verify.
-  pm.addPass(createCaptureOutsiders());
+  if (const OpenACCJob &openACC = getOpenACCJob(); openACC.isEnabled)
+    pm.addPass(
+        createLowerOpenACC({device, job.reportsTransfers, job.reportsMissed,
+                            llvm::to_vector(openACC.declared)}));
+  else
+    pm.addPass(createCaptureOutsiders());
   pm.addPass(createDescribeProcedures());
   pm.addPass(createRepairClauses());
   pm.addPass(createRepairClones());

@@ -137,6 +137,8 @@ void MapList::addToBlock(Block &block, const Piece &piece,
     unite(always ? block.alwaysFrom : block.from, piece.range);
   if (piece.flags & From && !(piece.flags & Unchanged) && !always)
     unite(block.changed, piece.range);
+  if (piece.flags & Zeroed)
+    unite(block.zeroed, piece.range);
   if (piece.type)
     block.records.push_back({bytes, piece.elementSize, piece.type});
 }

@@ -35,6 +35,7 @@ struct Block {
   std::vector<Range> to = {}, from = {}, alwaysTo = {}, alwaysFrom = {};
   /// `from`, less what is Unchanged.
   std::vector<Range> changed = {};
+  std::vector<Range> zeroed = {};
   /// The records that may be copied back.
   std::vector<Records> records = {};
   /// The device address less the host address, once the block is mapped.

@@ -88,8 +88,10 @@ public:
       Copier copier(table.device, maps.where);
       for (const Use &use : uses) {
         std::vector<Range> runs;
-        if (use.isNew)
+        if (use.isNew) {
+          fillWithZeros(use);
           runs = dropHeldByOthers(use, use.getRuns(&Block::to));
+        }
         use.addRuns(&Block::alwaysTo, runs);
         copyIn(copier, use, std::move(runs), fresh.count(use.mapping));
       }
@@ -336,6 +338,12 @@ private:
         });
       }
     return subtract(std::move(runs), std::move(pointers));
+  }
+
+  void fillWithZeros(const Use &use) {
+    for (Range run : dropHeldByOthers(use, use.getRuns(&Block::zeroed)))
+      copyToDevice(table.device, run.begin + use.mapping->shift,
+                   std::vector<char>(run.size()).data(), run.size());
   }
 
   void copyIn(Copier &copier, const Use &use, std::vector<Range> runs,

@@ -24,7 +24,9 @@ add_library(SpruceIO OBJECT
   ../intrinsics/Process.cpp
   ../intrinsics/Quad.cpp
   ../intrinsics/Strings.cpp
-  ../intrinsics/Time.cpp)
+  ../intrinsics/Time.cpp
+  ../openacc/Data.cpp
+  ../openacc/Devices.cpp)
 target_include_directories(SpruceIO SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_include_directories(SpruceIO PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(SpruceIO PRIVATE FLANG_LITTLE_ENDIAN=1)
@@ -35,7 +37,7 @@ set_target_properties(SpruceIO PROPERTIES
   CXX_VISIBILITY_PRESET hidden)
 
 # libspruce_runtime.a is Flang's runtime, with this I/O library in place of its own,
-# and with the intrinsic procedures that it lacks.
+# and with the intrinsic procedures that it lacks and OpenACC's routines.
 set(flang_runtime
   ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/lib/${LLVM_HOST_TRIPLE}/libflang_rt.runtime.a)
 set(replaced_members

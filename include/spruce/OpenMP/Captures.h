@@ -26,6 +26,8 @@ mlir::Value passByValue(mlir::omp::TargetOp target, mlir::Value value,
 
 /// Leaves the region with no use of a value from outside it.
 mlir::LogicalResult captureOutsiders(mlir::omp::TargetOp target);
+/// The same for every region of `module`, which then verifies.
+mlir::LogicalResult captureOutsiders(mlir::ModuleOp module);
 
 } // namespace spruce::openmp
 

@@ -41,6 +41,8 @@ enum MapFlag : std::int64_t {
   /// Spruce's own: all of the array is mapped, and the section is what the
   /// region assigns before it reads. To is spared if that is all of it.
   Overwritten = 0x40000,
+  /// Spruce's own: a new copy on the device starts as zeros.
+  Zeroed = 0x800000,
 };
 
 /// What __spruce_map_pointer does besides attaching.

@@ -54,6 +54,9 @@ void Link::addRuntime() {
     add(libraries + "/libspruce_backtrace.a");
     add("-lbacktrace");
   }
+  // That member of the library reads ACC_DEVICE_TYPE as the program starts.
+  if (isProgram && given.hasArg(clang::options::OPT_fopenacc))
+    add("--undefined=__spruce_acc_select");
   add(libraries + "/libspruce_runtime.a");
   // Any object may have been compiled with -fparallel.
   if (given.hasArg(clang::options::OPT_static))

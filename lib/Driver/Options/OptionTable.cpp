@@ -418,6 +418,7 @@ static constexpr OptionRow borrowed[] = {
   {"-march=<cpu>, -mtune=<cpu>, -mcmodel=<model>, --target=<triple>", "Choose the processor."},
   {"-ffast-math, -ffp-contract=<mode>, -funroll-loops, -flto", "Allow more optimization."},
   {"-fopenmp, -fopenmp-simd, -fopenmp-targets=<triples>", "Turn on OpenMP, and offloading."},
+  {"-fopenacc", "Turn on OpenACC. It takes the same options for devices."},
   {"--offload-arch=<gpu>", "Offload to a GPU, such as `sm_90`."},
   {"-fdo-concurrent-to-openmp=<place>", "Run DO CONCURRENT on the `host`'s threads, or the `device`."},
   {"-Rpass=<regex>", "Print the remarks of some passes, such as `spruce-array`."},

@@ -171,6 +171,7 @@ void Parser::takeOtherArgument() {
     options.output = parsed->getValue();
   if (is(flang::OPT_fopenmp) || is(flang::OPT_fno_openmp))
     hasOpenMP = is(flang::OPT_fopenmp);
+  getParallelism().needsOpenMP |= is(flang::OPT_fopenacc);
   hasDevice |=
       is(flang::OPT_offload_targets_EQ) || is(flang::OPT_offload_arch_EQ);
   links &= !is(flang::OPT_c) && !is(flang::OPT_S);

@@ -146,6 +146,8 @@ Value MapEmitter::getFlags(omp::MapInfoOp map) {
     flags &= ~runtime::From;
   if (map->hasAttr(overwrittenAttribute))
     flags |= runtime::Overwritten;
+  if (auto more = map->getAttrOfType<IntegerAttr>(openACCAttribute))
+    flags |= more.getInt();
   if (!outerFlags)
     return builder.word(flags);
 
@@ -164,6 +166,8 @@ Value MapEmitter::getPointerFlags(omp::MapInfoOp map, int64_t others) {
 }
 
 func::FuncOp MapEmitter::getMapper(omp::MapInfoOp map) {
+  if (map->hasAttr(openACCAttribute))
+    return nullptr;
   Value variable = getMappedVariable(map);
   auto declare = variable.getDefiningOp<hlfir::DeclareOp>();
   if (object && declare && declare.getMemref() == object)
@@ -301,6 +305,12 @@ Value MapEmitter::emit(omp::MapInfoOp map) {
   Value witness = emitMembers(map);
   if (!witness || !map.getPartialMap())
     witness = emitItem(map);
-  attachVariable(getMappedVariable(map), witness, map);
+  Value variable = getMappedVariable(map);
+  if (!map->hasAttr(openACCAttribute) ||
+      !variable.getDefiningOp<hlfir::DesignateOp>())
+    attachVariable(variable, witness, map);
+  else if (Type type = variable.getType(); fir::isBoxAddress(type))
+    attach(variable, witness,
+           builder.word(fir::isPointerType(type) ? runtime::Remembered : 0));
   return witness;
 }

@@ -254,13 +254,19 @@ static void separateRecipes(ModuleOp module) {
       op.erase();
 }
 
+LogicalResult openmp::captureOutsiders(ModuleOp module) {
+  separateRecipes(module);
+  bool hasFailed = false;
+  for (omp::TargetOp target : collect<omp::TargetOp>(module))
+    hasFailed |= failed(captureOutsiders(target));
+  return failure(hasFailed);
+}
+
 namespace {
 struct CaptureOutsiders : spruce::impl::CaptureOutsidersBase<CaptureOutsiders> {
   void runOnOperation() override {
-    separateRecipes(getOperation());
-    for (omp::TargetOp target : collect<omp::TargetOp>(getOperation()))
-      if (failed(captureOutsiders(target)))
-        signalPassFailure();
+    if (failed(captureOutsiders(getOperation())))
+      signalPassFailure();
   }
 };
 } // namespace

@@ -25,6 +25,10 @@ constexpr llvm::StringLiteral overwrittenAttribute = "spruce.overwritten";
 /// value is the ENTER DATA's line.
 constexpr llvm::StringLiteral hoistedAttribute = "spruce.hoisted";
 
+/// On a map for an OpenACC clause, which follows no component and maps no
+/// parent. The value has further `runtime::MapFlag`s.
+constexpr llvm::StringLiteral openACCAttribute = "spruce.openacc";
+
 /// The map that is a clause's `operand`, or null.
 inline mlir::omp::MapInfoOp getMap(mlir::Value operand) {
   return operand.getDefiningOp<mlir::omp::MapInfoOp>();
