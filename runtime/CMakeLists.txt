@@ -19,6 +19,7 @@ add_spruce_runtime(spruce_offload
   host/EntryPoints.cpp
   host/Layout.cpp
   host/MapList.cpp
+  host/Packer.cpp
   host/Pointers.cpp
   host/Section.cpp
   host/Table.cpp
@@ -28,7 +29,8 @@ add_spruce_runtime(spruce_cpu_device
   device/Device.cpp
   device/DynamicTypes.cpp
   device/ImageFile.cpp
-  device/InitialThreads.cpp)
+  device/InitialThreads.cpp
+  device/Packing.cpp)
 # Its stand-ins for libomp's routines must not be seen outside the image.
 set_target_properties(spruce_cpu_device PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
@@ -41,27 +43,32 @@ execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libbacktrace.a
 cmake_path(GET libbacktrace PARENT_PATH gcc_folder)
 target_compile_options(spruce_backtrace PRIVATE "SHELL:-idirafter ${gcc_folder}/include")
 
-# The routines that GPU code calls, as bitcode for each vendor. The driver links
-# them into each module.
-set(gpu_source ${CMAKE_CURRENT_SOURCE_DIR}/gpu/Team.cpp)
-set(gpu_options -nogpulib -nostdlibinc -fno-exceptions -fconvergent-functions)
+# Bitcode for each vendor of GPUs. The driver links the routines of Team.cpp into
+# each module, and the kernel of Packing.cpp into each image.
+set(gpu_sources ${CMAKE_CURRENT_SOURCE_DIR}/gpu/Team.cpp ${CMAKE_CURRENT_SOURCE_DIR}/gpu/Packing.cpp)
+set(gpu_libraries spruce spruce_packing)
+set(gpu_headers ${PROJECT_SOURCE_DIR}/include/spruce/Runtime)
+set(gpu_options -nogpulib -nostdlibinc -fno-exceptions -fconvergent-functions
+  -I${PROJECT_SOURCE_DIR}/include)
 foreach(triple nvptx64-nvidia-cuda amdgcn-amd-amdhsa)
   string(REGEX MATCH "^[^-]+" architecture ${triple})
-  set(bitcode ${PROJECT_BINARY_DIR}/lib/libspruce_${architecture}.bc)
-  add_custom_command(
-    OUTPUT ${bitcode}
-    COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ ${gpu_source} -o ${bitcode}
-            --target=${triple} ${gpu_options} -c -emit-llvm -std=c++17 -O2
-            -Xclang -disable-llvm-passes -Xclang -mcode-object-version=none
-            -Wall -Wextra -Werror
-    DEPENDS ${gpu_source} ${PROJECT_SOURCE_DIR}/include/spruce/Runtime/GPU.h
-    VERBATIM)
-  list(APPEND gpu_bitcode ${bitcode})
+  foreach(source library IN ZIP_LISTS gpu_sources gpu_libraries)
+    set(bitcode ${PROJECT_BINARY_DIR}/lib/lib${library}_${architecture}.bc)
+    add_custom_command(
+      OUTPUT ${bitcode}
+      COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ ${source} -o ${bitcode}
+              --target=${triple} ${gpu_options} -c -emit-llvm -std=c++17 -O2
+              -Xclang -disable-llvm-passes -Xclang -mcode-object-version=none
+              -Wall -Wextra -Werror
+      DEPENDS ${source} ${gpu_headers}/GPU.h ${gpu_headers}/Packing.h
+      VERBATIM)
+    list(APPEND gpu_bitcode ${bitcode})
+  endforeach()
 endforeach()
 add_custom_target(spruce_gpu ALL DEPENDS ${gpu_bitcode})
 
-# Never built: it gives the linters that file's compile command.
-add_library(SpruceGPUSource OBJECT EXCLUDE_FROM_ALL ${gpu_source})
+# Never built: it gives the linters those files' compile commands.
+add_library(SpruceGPUSource OBJECT EXCLUDE_FROM_ALL ${gpu_sources})
 target_compile_options(SpruceGPUSource PRIVATE
   --target=nvptx64-nvidia-cuda ${gpu_options})
 

@@ -25,6 +25,17 @@ __global__ void jacobi(int n, double *__restrict__ v, const double *__restrict__
     v[at] = (u[at - 1] + u[at + 1] + u[at - n] + u[at + n]) / 4;
 }
 
+/// Each thread sums its share, each warp its threads, and `total` the warps.
+__global__ void sum(int n, double *total, const double *__restrict__ a) {
+  double own = 0;
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+    own += a[i];
+  for (int distance = warpSize / 2; distance > 0; distance /= 2)
+    own += __shfl_down_sync(~0u, own, distance);
+  if (threadIdx.x % warpSize == 0)
+    atomicAdd(total, own);
+}
+
 /// The host waits for each launch, as it does for a target region.
 template <typename Launch>
 static void report(const char *name, double bytes, Launch launch) {
@@ -59,4 +70,17 @@ int main(int argc, char **argv) {
   report("jacobi", 16.0 * n * n, [&] {
     jacobi<<<dim3((n + threads - 1) / threads, n - 2), threads>>>(n, arrays[0], arrays[1]);
   });
+
+  // The result goes to the device and back each time, as a mapped scalar does.
+  int processors;
+  require(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0));
+  double total, *remote;
+  require(cudaMalloc(&remote, sizeof total));
+  report("sum", 8.0 * n * n, [&] {
+    total = 0;
+    require(cudaMemcpy(remote, &total, sizeof total, cudaMemcpyDefault));
+    sum<<<8 * processors, threads>>>(n * n, remote, arrays[2]);
+    require(cudaMemcpy(&total, remote, sizeof total, cudaMemcpyDefault));
+  });
+  return total == 1.0 * n * n ? 0 : 1;
 }

@@ -1,11 +1,11 @@
-! Prints the GB/s of a triad and of a Jacobi sweep. bandwidth.cu has the same kernels.
+! Prints the GB/s of a triad, a Jacobi sweep and a sum. bandwidth.cu has the same kernels.
 ! The argument is the side of the grid.
 program bandwidth
   use omp_lib, only: omp_get_wtime
   implicit none
   integer, parameter :: repeats = 50
   real(8), allocatable :: a(:), b(:), c(:), u(:, :), v(:, :)
-  real(8) :: start, seconds(2)
+  real(8) :: start, seconds(3), total
   integer :: n, i, j, k
   character(12) :: argument
   call get_command_argument(1, argument)
@@ -33,9 +33,20 @@ program bandwidth
     end do
   end do
   seconds(2) = omp_get_wtime() - start
+  do k = 0, repeats
+    if (k == 1) start = omp_get_wtime()
+    total = 0
+    !$omp target teams distribute parallel do reduction(+: total)
+    do i = 1, n*n
+      total = total + a(i)
+    end do
+  end do
+  seconds(3) = omp_get_wtime() - start
   !$omp end target data
 
   if (any(a /= 4) .or. v(3, 2) /= 2 .or. sum(v) /= n*n + 2) error stop 'wrong result'
+  if (total /= 4d0*n*n) error stop 'wrong sum'
   print '(a, es12.5)', 'triad ', 24d-9*n*n*repeats/seconds(1)
   print '(a, es12.5)', 'jacobi ', 16d-9*n*n*repeats/seconds(2)
+  print '(a, es12.5)', 'sum ', 8d-9*n*n*repeats/seconds(3)
 end program

@@ -161,6 +161,8 @@ void spruce::linkOffloadRuntime(clang::driver::Compilation &compilation,
         // A runtime's bitcode may ask for it. FinishGPUCode says why not.
         addFor(triple, "linker", "--plugin-opt=-openmp-opt-disable");
         addFor(triple, "linker",
+               folder + "libspruce_packing_" + triple.getArchName() + ".bc");
+        addFor(triple, "linker",
                findDeviceRuntime(compilation, folder, triple));
       }
     job.replaceArguments(arguments);

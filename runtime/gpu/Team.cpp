@@ -9,11 +9,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../../include/spruce/Runtime/GPU.h"
+#include "spruce/Runtime/GPU.h"
 
 #include <gpuintrin.h>
 
-using spruce::runtime::addressLocks;
+using namespace spruce::runtime;
 
 using Bits = uint64_t;
 using Combiner = Bits (*)(Bits, Bits);
@@ -30,10 +30,33 @@ void __kmpc_parallel_60(void *where, int32_t thread, int32_t isParallel,
                         Wrapper wrapper, void **arguments, int64_t count,
                         int32_t isStrict);
 void __kmpc_get_shared_variables(void ***arguments);
+void __kmpc_target_deinit();
+void __kmpc_free_shared(void *block, uint64_t bytes);
 }
+/// The runtime allocates this table of a team's threads when one of them first
+/// needs a state of its own, as in a nested region. It never frees it.
+extern __gpu_local void *threadStates asm("_ZN4ompx5state12ThreadStatesE");
+
+/// CUDA's routine for a failed assertion, which the driver reports.
+extern "C" void __assertfail(const char *message, const char *file,
+                             uint32_t line, const char *function,
+                             uint64_t characterSize);
 
 constexpr int maxThreads = 1024;
-[[clang::loader_uninitialized]] static __gpu_local Bits partials[maxThreads];
+[[clang::loader_uninitialized,
+  gnu::aligned(16)]] static __gpu_local Bits partials[maxThreads];
+static_assert(sizeof partials == exchangeBytes);
+
+template <typename Word>
+[[gnu::always_inline]] static void copyWords(void *to, const void *from,
+                                             int64_t bytes) {
+  for (uint64_t i = 0; i < bytes / sizeof(Word); ++i)
+    __builtin_memcpy(
+        __builtin_assume_aligned(static_cast<Word *>(to) + i, sizeof(Word)),
+        __builtin_assume_aligned(static_cast<const Word *>(from) + i,
+                                 sizeof(Word)),
+        sizeof(Word));
+}
 
 template <typename Word>
 [[gnu::always_inline]] static void combineAtomically(void *address, Bits part,
@@ -91,6 +114,46 @@ INLINE Bits __spruce_gpu_reduce(int32_t isPlain, Bits value, Combiner combine) {
   // The next reduction may now overwrite the parts.
   __spruce_gpu_barrier(isPlain);
   return value;
+}
+
+/// The same for `count` elements of any type, in place. At each level of the
+/// tree half the threads send theirs, as many at a time as the team's memory
+/// holds.
+INLINE void
+__spruce_gpu_reduce_elements(int32_t isPlain, char *data, int64_t count,
+                             int64_t size, int64_t alignment,
+                             void (*combine)(void *into, void *from)) {
+  auto *buffer = reinterpret_cast<char *>((Bits *)partials);
+  int thread = __spruce_gpu_thread(isPlain), slots = exchangeBytes / size;
+  for (int active = __spruce_gpu_threads(isPlain); active > 1;) {
+    int half = (active + 1) / 2, pairs = active - half;
+    int pair = thread < half ? thread : thread - half;
+    // A pair's element `i` is number `i * pairs + pair` of all that are sent.
+    int64_t next = pair < pairs ? 0 : count;
+    for (int64_t first = 0; first < count * pairs; first += slots) {
+      auto forEachInBuffer = [&](auto visit) __attribute__((always_inline)) {
+        int64_t i = next;
+        for (; i < count && i * pairs + pair < first + slots; ++i)
+          visit(data + i * size, buffer + (i * pairs + pair - first) * size);
+        next = i;
+      };
+      if (thread >= half)
+        forEachInBuffer([&](char *own, char *slot)
+                            __attribute__((always_inline)) {
+                              if (alignment >= 8)
+                                copyWords<uint64_t>(slot, own, size);
+                              else if (alignment == 4)
+                                copyWords<uint32_t>(slot, own, size);
+                              else
+                                copyWords<uint8_t>(slot, own, size);
+                            });
+      __spruce_gpu_barrier(isPlain);
+      if (thread < half)
+        forEachInBuffer(combine);
+      __spruce_gpu_barrier(isPlain);
+    }
+    active = half;
+  }
 }
 
 /// Every thread of a team calls this, and gets the greatest `value`.
@@ -159,6 +222,29 @@ INLINE void *__spruce_gpu_shared_data() {
   void **arguments;
   __kmpc_get_shared_variables(&arguments);
   return arguments[0];
+}
+
+/// Ends a kernel that has started LLVM's runtime. In an SPMD kernel all threads
+/// call this, and in a generic one the thread that runs the serial code.
+INLINE void __spruce_gpu_end_kernel(int32_t isSPMD) {
+  __kmpc_target_deinit();
+  if (isSPMD)
+    __gpu_sync_threads();
+  if (threadStates && (!isSPMD || __gpu_thread_id_x() == 0))
+    __kmpc_free_shared(threadStates, 0);
+}
+
+INLINE void __spruce_gpu_check_allocation(const void *block, int64_t bytes,
+                                          [[maybe_unused]] const char *file,
+                                          [[maybe_unused]] uint32_t line) {
+  if (block || bytes == 0)
+    return;
+#ifdef __NVPTX__
+  __assertfail("cannot allocate memory on the GPU; LIBOMPTARGET_HEAP_SIZE sets "
+               "the size of its heap",
+               file, line, "Fortran runtime error", 1);
+#endif
+  __builtin_trap();
 }
 
 /// Reading a type table of the host's faults, which stops the program. An

@@ -5,11 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Copier.h"
+#include "Packer.h"
 
 #include <omp.h>
 
-#include <cstdio>
-#include <cstdlib>
 #include <cstring>
 
 using namespace spruce::runtime;
@@ -47,21 +46,10 @@ std::vector<Range> spruce::runtime::subtract(std::vector<Range> runs,
   return rest;
 }
 
-static void transfer(char *to, int toDevice, const char *from, int fromDevice,
-                     std::int64_t size) {
-  if (omp_target_memcpy(to, from, size, 0, 0, toDevice, fromDevice) == 0)
-    return;
-  std::fprintf(stderr, "spruce: a copy from device %d to device %d failed\n",
-               fromDevice, toDevice);
-  std::abort();
-}
-
 void spruce::runtime::copyToDevice(int device, char *address,
                                    const char *source, std::int64_t size) {
   transfer(address, device, source, omp_get_initial_device(), size);
 }
-
-using RunIterator = std::vector<Range>::const_iterator;
 
 /// Just past the runs that are worth moving together with `first`.
 static RunIterator getWindowEnd(RunIterator first, RunIterator end) {
@@ -84,8 +72,44 @@ void Copier::copy(const Mapping &mapping, Range run, MapFlag direction,
              device, run.size());
 }
 
-void Copier::copyIn(const Mapping &mapping, const std::vector<Range> &runs,
+/// What the runs cost, in bytes, if each window or else each run is one copy.
+static std::int64_t getDirectCost(RunIterator first, RunIterator end,
+                                  bool hasWindows) {
+  std::int64_t cost = 0;
+  for (RunIterator next; first != end; first = next) {
+    next = hasWindows ? getWindowEnd(first, end) : first + 1;
+    cost += next[-1].end - first->begin + widestGap;
+  }
+  return cost;
+}
+
+std::vector<Range> Copier::copyPacked(const Mapping &mapping,
+                                      const std::vector<Range> &runs,
+                                      MapFlag direction,
+                                      bool hasWindows) const {
+  // A buffer, a launch and two copies.
+  constexpr std::int64_t overhead = 6 * widestGap;
+  if (mapping.kind == Mapping::Kind::Foreign && mapping.shift == 0)
+    return runs;
+  std::vector<Range> rest;
+  for (auto first = runs.begin(), end = first; first != runs.end();
+       first = end) {
+    for (std::int64_t bytes = 0; end != runs.end() && bytes < largestWindow;
+         ++end)
+      bytes += end->size();
+    // The packed bytes are copied on the host and on the device, too.
+    if (Packer packer(first, end, mapping.shift);
+        overhead + 2 * packer.getSize() >=
+            getDirectCost(first, end, hasWindows) ||
+        !packer.copy(device, direction == To, where))
+      rest.insert(rest.end(), first, end);
+  }
+  return rest;
+}
+
+void Copier::copyIn(const Mapping &mapping, const std::vector<Range> &all,
                     bool mayFillGaps, const char *name) {
+  const std::vector<Range> runs = copyPacked(mapping, all, To, mayFillGaps);
   for (auto first = runs.begin(), end = first; first != runs.end();
        first = end) {
     end = mayFillGaps ? getWindowEnd(first, runs.end()) : first + 1;
@@ -93,8 +117,10 @@ void Copier::copyIn(const Mapping &mapping, const std::vector<Range> &runs,
   }
 }
 
-void Copier::copyOut(const Mapping &mapping, const std::vector<Range> &runs,
+void Copier::copyOut(const Mapping &mapping, const std::vector<Range> &all,
                      const char *name) {
+  const std::vector<Range> runs =
+      copyPacked(mapping, all, From, /*hasWindows=*/true);
   std::vector<char> buffer;
   for (auto first = runs.begin(), end = first; first != runs.end();
        first = end) {

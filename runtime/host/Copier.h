@@ -28,14 +28,18 @@ public:
   ~Copier() { batch.submit(__tgt_target_data_update_mapper, device, where); }
 
   /// `mayFillGaps` says that the device has nothing of worth between the runs.
-  void copyIn(const Mapping &mapping, const std::vector<Range> &runs,
+  void copyIn(const Mapping &mapping, const std::vector<Range> &all,
               bool mayFillGaps, const char *name);
 
   /// Never writes between the runs, where other threads may be reading.
-  void copyOut(const Mapping &mapping, const std::vector<Range> &runs,
+  void copyOut(const Mapping &mapping, const std::vector<Range> &all,
                const char *name);
 
 private:
+  /// Copies the runs that gain from a Packer, and returns the rest.
+  std::vector<Range> copyPacked(const Mapping &mapping,
+                                const std::vector<Range> &runs,
+                                MapFlag direction, bool hasWindows) const;
   void copy(const Mapping &mapping, Range run, MapFlag direction,
             const char *name);
 

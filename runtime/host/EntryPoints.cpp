@@ -107,9 +107,12 @@ void __spruce_data_end(MapList *maps) {
     leave(*maps);
 }
 
-static void launch(const MapList &maps, Kernel kernel) {
-  std::vector<void *> values = {reinterpret_cast<void *>(maps.device)};
-  for (std::int64_t word : maps.words)
+void launchKernel(std::int64_t device, void *hostTwin,
+                  const std::vector<std::int64_t> &words, LaunchSize size,
+                  const char *where) {
+  std::vector<void *> values;
+  values.reserve(words.size());
+  for (std::int64_t word : words)
     values.push_back(reinterpret_cast<void *>(word));
   std::vector<std::int64_t> sizes(values.size(), sizeof(std::int64_t));
   std::vector<std::int64_t> flags(values.size(), KernelParameter | Literal);
@@ -120,18 +123,25 @@ static void launch(const MapList &maps, Kernel kernel) {
   arguments.bases = arguments.begins = values.data();
   arguments.sizes = sizes.data();
   arguments.flags = flags.data();
-  arguments.tripCount = maps.iterations;
-  arguments.teams[0] = maps.teams;
-  arguments.threadLimit[0] = maps.threads;
-  SourcePosition where = {{}, maps.where};
-  if (__tgt_target_kernel(&where, maps.device, maps.teams, maps.threads,
-                          reinterpret_cast<void *>(kernel), &arguments) != 0) {
+  arguments.tripCount = size.iterations;
+  arguments.teams[0] = size.teams;
+  arguments.threadLimit[0] = size.threads;
+  SourcePosition position = {{}, where};
+  if (__tgt_target_kernel(&position, device, size.teams, size.threads, hostTwin,
+                          &arguments) != 0) {
     // The data is on the device by now, so the host cannot stand in.
     std::fprintf(stderr,
                  "spruce: device %d cannot run the target region at %s\n",
-                 static_cast<int>(maps.device), maps.where);
+                 static_cast<int>(device), where);
     std::abort();
   }
+}
+
+static void launch(const MapList &maps, Kernel kernel) {
+  std::vector<std::int64_t> words = {maps.device};
+  words.insert(words.end(), maps.words.begin(), maps.words.end());
+  launchKernel(maps.device, reinterpret_cast<void *>(kernel), words,
+               {maps.teams, maps.threads, maps.iterations}, maps.where);
 }
 
 void __spruce_target(MapList *maps, Kernel kernel) {

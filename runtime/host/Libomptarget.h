@@ -34,6 +34,19 @@ struct KernelArguments {
   std::uint32_t sharedMemory;
 };
 
+/// `EntryTy`: a kernel or a variable of the device's image.
+struct OffloadEntry {
+  std::uint64_t reserved;
+  /// Both are 1 for OpenMP.
+  std::uint16_t version, kind;
+  std::uint32_t flags;
+  void *address;
+  const char *name;
+  /// Zero for a kernel.
+  std::uint64_t size, data;
+  void *auxiliary;
+};
+
 /// The map types that only the runtime uses.
 enum InternalMapFlag : std::int64_t {
   KernelParameter = 0x20,
@@ -58,6 +71,16 @@ int __tgt_target_kernel(SourcePosition *where, std::int64_t device,
 /// libomptarget's own routine, which the linker hides from the program.
 void *__real_omp_get_mapped_ptr(const void *address, int device);
 }
+
+/// Zero leaves a number to libomptarget.
+struct LaunchSize {
+  std::int64_t teams, threads, iterations;
+};
+
+/// Runs a kernel whose parameters are `words`, or stops the program.
+void launchKernel(std::int64_t device, void *hostTwin,
+                  const std::vector<std::int64_t> &words, LaunchSize size,
+                  const char *where);
 
 /// The arguments of one call of a DataRoutine.
 class Batch {

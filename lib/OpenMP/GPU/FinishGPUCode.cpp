@@ -52,12 +52,8 @@ public:
     }
     DenseSet<Operation *> forking;
     for (omp::ParallelOp parallel : collect<omp::ParallelOp>(module)) {
-      // Only a region's own code forks: a procedure's variables may be on any
-      // caller's stack.
       auto function = parallel->getParentOfType<LLVMFuncOp>();
-      bool isActive = !parallel->getParentOfType<omp::ParallelOp>() &&
-                      (function.getName().starts_with(regionPrefix) ||
-                       function.getName().starts_with(unpackerPrefix));
+      bool isActive = gpu::mayFork(parallel, function.getName());
       if (isActive)
         forking.insert(function);
       outline(parallel, isActive);
@@ -65,6 +61,9 @@ public:
     for (auto function : llvm::to_vector(module.getOps<LLVMFuncOp>()))
       if (auto mode = function->getAttrOfType<IntegerAttr>(gpu::modeAttribute))
         finishKernel(function, static_cast<Mode>(mode.getInt()), forking);
+    for (auto call : collect<LLVM::CallOp>(module))
+      if (call.getCallee() == "malloc")
+        checkAllocation(call);
     for (auto function : module.getOps<LLVMFuncOp>())
       finishFunction(function);
     // LLVM takes lifetime marks on a stack slot, not on AMD's generic address.
@@ -298,7 +297,8 @@ private:
 
     for (auto exit : kernel.getOps<LLVM::ReturnOp>()) {
       builder.setInsertionPoint(exit);
-      builder.callOpaque("__kmpc_target_deinit", {});
+      builder.callOpaque("__spruce_gpu_end_kernel",
+                         getInteger(i32, mode == Mode::SPMD));
     }
     // The runtime keeps the workers of a generic kernel until they are done.
     Block *entry = &kernel.front();
@@ -318,6 +318,24 @@ private:
     Value runsCode = builder.make<LLVM::ICmpOp>(LLVM::ICmpPredicate::eq, role,
                                                 getInteger(i32, -1));
     builder.make<LLVM::CondBrOp>(runsCode, code, done);
+  }
+
+  /// Has the program stop, with the source line, if `call` gets no memory.
+  void checkAllocation(LLVM::CallOp call) {
+    builder.moveTo(call);
+    builder.setInsertionPointAfter(call);
+    Place place = getPlace(call.getLoc());
+    LLVM::GlobalOp &file = fileNames[place.file];
+    if (std::string text = place.file.str() + '\0'; !file)
+      file = builder.makeSymbol<LLVM::GlobalOp>(
+          LLVM::LLVMArrayType::get(builder.getI8Type(), text.size()),
+          /*isConstant=*/true, LLVM::Linkage::Internal, "__spruce_file",
+          builder.getStringAttr(text), /*alignment=*/1,
+          /*addrSpace=*/isAMD ? 1 : 0);
+    builder.callOpaque("__spruce_gpu_check_allocation",
+                       {call.getResult(), call.getOperand(0),
+                        toGeneric(builder.make<LLVM::AddressOfOp>(file)),
+                        getInteger(i32, place.line)});
   }
 
   void finishFunction(LLVMFuncOp function) {
@@ -366,6 +384,7 @@ private:
   DataLayout layout;
   Type pointer, i32;
   bool isAMD;
+  llvm::StringMap<LLVM::GlobalOp> fileNames;
 };
 
 struct FinishGPUCode : spruce::impl::FinishGPUCodeBase<FinishGPUCode> {

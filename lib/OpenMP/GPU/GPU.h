@@ -34,14 +34,12 @@ struct Team {
   mlir::Value isPlain() const {
     return builder.integer(builder.getI32Type(), mode == Mode::Plain);
   }
-  mlir::Value getThread() const {
-    return builder.call("__spruce_gpu_thread", isPlain(), builder.getI32Type());
+  mlir::Value getThread() const { return ask("__spruce_gpu_thread", 0); }
+  mlir::Value getSize() const { return ask("__spruce_gpu_threads", 1); }
+  void wait() const {
+    if (!isAlone)
+      builder.callOpaque("__spruce_gpu_barrier", isPlain());
   }
-  mlir::Value getSize() const {
-    return builder.call("__spruce_gpu_threads", isPlain(),
-                        builder.getI32Type());
-  }
-  void wait() const { builder.callOpaque("__spruce_gpu_barrier", isPlain()); }
   /// Emits code that only the thread of that i32 `number` runs.
   void onThread(mlir::Value number, llvm::function_ref<void()> emit) const {
     builder.when(builder.equal(getThread(), number), emit);
@@ -52,14 +50,41 @@ struct Team {
 
   CodeBuilder &builder;
   Mode mode;
+  /// Whether the team is one thread, in a region that LLVM's runtime is not
+  /// told of.
+  bool isAlone = false;
+
+private:
+  mlir::Value ask(llvm::StringRef routine, int answerIfAlone) const {
+    mlir::Type i32 = builder.getI32Type();
+    return isAlone ? builder.integer(i32, answerIfAlone)
+                   : builder.call(routine, isPlain(), i32);
+  }
 };
+
+/// Whether `parallel`, which is in `function`, may get more than one thread.
+/// Only a region's own code forks: a procedure's variables may be on any
+/// caller's stack.
+inline bool mayFork(mlir::omp::ParallelOp parallel, llvm::StringRef function) {
+  return !parallel->getParentOfType<mlir::omp::ParallelOp>() &&
+         (function.starts_with(regionPrefix) ||
+          function.starts_with(unpackerPrefix));
+}
 
 /// Emits code that one thread of the device at a time runs, for each `name`.
 void underLock(CodeBuilder &builder, const llvm::Twine &name,
                llvm::function_ref<void()> emit);
 
-/// Whether all that `construct` reduces fits a word that atomics can change.
-bool reducesOnlyWords(CodeBuilder &builder, mlir::Operation *construct);
+/// Whether each thread may have a variable of `type` on its stack.
+bool fitsStack(CodeBuilder &builder, mlir::Type type);
+/// Has the code of `function` use the descriptor of each private array as a
+/// value, so that analyses see which storage it describes.
+void forwardDescriptors(mlir::func::FuncOp function);
+/// Moves those arrays to the stack, if they are small enough.
+void placePrivateArrays(CodeBuilder &builder, mlir::func::FuncOp function);
+
+/// Whether all that `construct` reduces fits the stack, and owns no memory.
+bool hasSmallReductions(CodeBuilder &builder, mlir::Operation *construct);
 
 /// Combines the threads' copies into the original. All the team must run this.
 void combineThreads(const Team &team, const Reductions &reductions);

@@ -20,6 +20,16 @@ using namespace spruce;
 using namespace spruce::openmp;
 using gpu::Mode;
 
+/// On a construct after which its parallel region only destroys private copies.
+constexpr StringLiteral lastAttribute = "spruce.ends_region";
+
+static void markIfLast(Operation *op) {
+  if (auto parallel = dyn_cast<omp::ParallelOp>(op->getParentOp());
+      parallel &&
+      op->getNextNode() == parallel.getRegion().back().getTerminator())
+    op->setAttr(lastAttribute, UnitAttr::get(op->getContext()));
+}
+
 /// Replaces the PRIVATE clauses of `op` with variables of the thread's own.
 static void privatize(CodeBuilder &builder, Operation *op) {
   builder.moveTo(op);
@@ -37,6 +47,13 @@ static void privatize(CodeBuilder &builder, Operation *op) {
     builder.setInsertionPointAfter(loop);
     destroyPrivateCopies(builder, copies);
   }
+}
+
+static bool isStateless(fir::CallOp call) {
+  return call.getCallee() &&
+         llvm::is_contained(
+             {"omp_get_team_num", "omp_get_num_teams", "omp_is_initial_device"},
+             call.getCallee()->getRootReference().strref());
 }
 
 namespace {
@@ -85,9 +102,9 @@ private:
         hasAtomics = true;
       } else if (isa<omp::TeamsOp, omp::WsloopOp, omp::SectionsOp>(op) ||
                  op == parallel) {
-        isPossible &= gpu::reducesOnlyWords(builder, op);
+        isPossible &= gpu::hasSmallReductions(builder, op);
         bool isLast =
-            op->getNextNode() == parallel.getRegion().back().getTerminator();
+            op->hasAttr(lastAttribute) && op->getParentOp() == parallel;
         if (isa<omp::WsloopOp, omp::SectionsOp>(op)) {
           needsRuntime |= ++loops > 1 || !isLast || isa<omp::SectionsOp>(op);
           // Only the first thread's own variable would get the result.
@@ -100,13 +117,6 @@ private:
       }
     });
     return isPossible;
-  }
-
-  static bool isStateless(fir::CallOp call) {
-    return call.getCallee() &&
-           llvm::is_contained({"omp_get_team_num", "omp_get_num_teams",
-                               "omp_is_initial_device"},
-                              call.getCallee()->getRootReference().strref());
   }
 
   /// The storage of which each thread would have a copy of its own.
@@ -153,6 +163,20 @@ private:
 };
 } // namespace
 
+/// Whether one thread runs `parallel`, and nothing in it can tell that it is in
+/// a region. LLVM's runtime would put the thread's new state on the heap.
+static bool canDissolve(Effects &effects, omp::ParallelOp parallel) {
+  if (gpu::mayFork(parallel,
+                   parallel->getParentOfType<func::FuncOp>().getName()))
+    return false;
+  return !holds(parallel, [&](Operation *op) {
+    if (auto call = dyn_cast<fir::CallOp>(op))
+      return !isStateless(call) && effects.mayUseOpenMP(call);
+    return isa<fir::DispatchOp, LLVM::CallOp, omp::MaskedOp, omp::MasterOp,
+               omp::WorkshareOp, omp::CancelOp, omp::CancellationPointOp>(op);
+  });
+}
+
 /// The first thread runs all the sections.
 static void lowerSections(const gpu::Team &team, omp::SectionsOp sections) {
   CodeBuilder &builder = team.builder;
@@ -189,7 +213,7 @@ static void lower(const gpu::Team &team, Operation *op) {
         });
         // WORKDISTRIBUTE must stay in its TEAMS until ShareWork takes both.
         if (isTeams ? holds<omp::WorkdistributeOp>(op)
-                    : team.mode != Mode::Plain)
+                    : team.mode != Mode::Plain && !team.isAlone)
           return;
         builder.setInsertionPoint(op);
         // The serial code may have read what the loop is about to change.
@@ -213,6 +237,10 @@ static void lower(const gpu::Team &team, Operation *op) {
                        inlineCode);
         op->erase();
       })
+      .Case([&](omp::BarrierOp) {
+        if (team.isAlone)
+          op->erase();
+      })
       // A task runs at once, and one thread runs an ordered loop.
       .Case<omp::TaskOp, omp::TaskgroupOp, omp::OrderedRegionOp>([&](auto) {
         if (op->getRegion(0).getNumArguments() == 0)
@@ -228,9 +256,13 @@ struct LowerForGPU : spruce::impl::LowerForGPUBase<LowerForGPU> {
     ModuleOp module = getOperation();
     auto builder = CodeBuilder::forModule(module);
     auto functions = llvm::to_vector(module.getOps<func::FuncOp>());
-    for (func::FuncOp function : functions)
+    for (func::FuncOp function : functions) {
+      for (Operation *op : collect<omp::WsloopOp, omp::SectionsOp>(function))
+        markIfLast(op);
       for (Operation *op : collect<Operation *>(function))
         privatize(builder, op);
+      gpu::forwardDescriptors(function);
+    }
 
     DenseMap<Operation *, Mode> modes;
     Effects effects(module, getAnalysis<ModuleFacts>());
@@ -246,9 +278,20 @@ struct LowerForGPU : spruce::impl::LowerForGPUBase<LowerForGPU> {
                       builder.getI64IntegerAttr(static_cast<int>(mode)));
     }
 
-    for (func::FuncOp function : functions)
-      for (Operation *op : collect<Operation *>(function))
-        lower({builder, modes.lookup(function)}, op);
+    DenseSet<Operation *> dissolved;
+    for (auto parallel : collect<omp::ParallelOp>(module))
+      if (canDissolve(effects, parallel))
+        dissolved.insert(parallel);
+    for (func::FuncOp function : functions) {
+      for (Operation *op : collect<Operation *>(function)) {
+        Operation *region = isa<omp::ParallelOp>(op)
+                                ? op
+                                : op->getParentOfType<omp::ParallelOp>();
+        lower({builder, modes.lookup(function), dissolved.contains(region)},
+              op);
+      }
+      gpu::placePrivateArrays(builder, function);
+    }
     eraseUnusedRecipes(module);
   }
 

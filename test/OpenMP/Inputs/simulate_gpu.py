@@ -24,7 +24,7 @@ def retarget(code: str) -> str:
         (r"^target .*", ""),
         (r' "target-(cpu|features)"="[^"]*"| syncscope\("\w*"\)| ptx_kernel', ""),
         (r"@llvm\.nvvm\.([\w.]+)", lambda name: "@sim_" + name[1].replace(".", "_")),
-        (r"@(malloc|free)\b", r"@sim_\1"),
+        (r"@(malloc|free|__assertfail)\b", r"@sim_\1"),
         # Only an intrinsic may have these.
         (r" immarg\b| nocallback\b", ""),
     ]:

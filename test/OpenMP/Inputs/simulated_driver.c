@@ -12,7 +12,7 @@
 #include <string.h>
 #include <ucontext.h>
 
-enum { MaxThreads = 1024, StackSize = 1 << 16, MaxWords = 512, NotFound = 500 };
+enum { MaxThreads = 1024, StackSize = 1 << 17, MaxWords = 512, NotFound = 500 };
 
 static char memory[1 << 28] __attribute__((aligned(256))), *nextFree = memory;
 static char stacks[MaxThreads][StackSize];
@@ -33,16 +33,37 @@ static void fail(const char *what) {
   abort();
 }
 
-/* What device code calls. */
-
-void *sim_malloc(size_t size) {
+static void *allocate(size_t size) {
   char *start = nextFree;
   nextFree += (size + 256) / 256 * 256;
   if (nextFree > memory + sizeof memory)
     fail("out of memory");
   return memset(start, 0xa5, size);
 }
-void sim_free(void *address) {}
+
+/* What device code calls. */
+
+/* A block's size precedes it. The heap is as large as CUDA's by default. */
+enum { HeapSize = 8 << 20, Header = 16 };
+static size_t heapInUse;
+
+void *sim_malloc(size_t size) {
+  if (size > HeapSize - heapInUse)
+    return NULL;
+  size_t *header = allocate(Header + size);
+  heapInUse += *header = size;
+  return (char *)header + Header;
+}
+void sim_free(char *address) {
+  if (address && (size_t)(address - memory) >= sizeof memory)
+    fail("a block that is freed is not the heap's");
+  if (address)
+    heapInUse -= *(size_t *)(address - Header);
+}
+void sim___assertfail(const char *message, const char *file, int line) {
+  fprintf(stderr, "%s:%d: ", file, line);
+  fail(message);
+}
 
 static void check(char *address) {
   static char *lastInImage;
@@ -67,6 +88,8 @@ void sim_barrier_cta_sync_count(int barrier, int count) {
 }
 void sim_barrier_cta_sync_all(int barrier) { sim_barrier_cta_sync_count(barrier, 0); }
 void sim_barrier_cta_sync_aligned_all(int barrier) { sim_barrier_cta_sync_count(barrier, 0); }
+/* The runtime asks this only of a block that it is to free. */
+int sim_isspacep_shared(char *address) { return (size_t)(address - memory) >= sizeof memory; }
 void sim_membar_cta(void) {}
 void sim_membar_gl(void) {}
 void sim_membar_sys(void) {}
@@ -136,6 +159,8 @@ int cuLaunchKernel(void *function, int blocks, int y, int z, int size, int sizeY
   kernel = function, gridSize = blocks, blockSize = size;
   for (block = gridSize - 1; block >= 0; --block)
     runBlock();
+  if (heapInUse)
+    fail("the kernel has left memory on the heap");
   return pthread_mutex_unlock(&turn);
 }
 
@@ -182,7 +207,7 @@ int cuCtxGetLimit(size_t *limit) { return *limit = StackSize, 0; }
 int cuGetErrorString(int code, const char **text) { return *text = "not found", 0; }
 int cuMemAlloc_v2(void **address, size_t size) {
   pthread_mutex_lock(&turn);
-  *address = sim_malloc(size);
+  *address = allocate(size);
   return pthread_mutex_unlock(&turn);
 }
 int cuLaunchHostFunc(void *stream, void (*call)(void *), void *data) { return call(data), 0; }

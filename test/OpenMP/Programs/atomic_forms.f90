@@ -97,8 +97,9 @@ contains
     integer :: a(:), v
     integer, optional :: limit
     real, pointer :: p
-    real(10) :: long
-    complex(16) :: z, w
+    ! Flang gives GPU code no REAL(10).
+    real(max(8, selected_real_kind(18))) :: long
+    complex(kind(long)) :: z, w
     real :: r
     logical :: hit
     allocate (p, source=-0.0)
