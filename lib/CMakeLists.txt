@@ -17,6 +17,7 @@ add_spruce_library(Raise FOLDER Flang/Raise LINK SpruceIntrinsics SpruceRepairs)
 add_spruce_library(ABI LINK FIRBuilder FIRSupport clang-cpp)
 add_spruce_library(OpenMP LINK SpruceSupport FIRCodeGenDialect)
 add_spruce_library(OpenACC LINK SpruceOpenMP)
+add_spruce_library(Parallel LINK SpruceIntrinsics SpruceLoops SpruceOpenMP)
 add_spruce_library(Phases LINK SpruceRaise)
 add_subdirectory(LLVM)
 
@@ -27,8 +28,8 @@ target_link_libraries(SpruceTransforms INTERFACE
 export_spruce_library(SpruceTransforms)
 
 add_spruce_library(Driver INTERNAL LINK
-  SpruceABI SpruceChecks SpruceLLVM SpruceModules SpruceOpenACC SprucePhases SpruceTransforms
-  flangFrontendTool flangFrontend clang-cpp)
+  SpruceABI SpruceChecks SpruceLLVM SpruceModules SpruceOpenACC SpruceParallel SprucePhases
+  SpruceTransforms flangFrontendTool flangFrontend clang-cpp)
 set(installation
   "SPRUCE_LLVM_PREFIX=\"${LLVM_INSTALL_PREFIX}\";SPRUCE_VERSION=\"${PROJECT_VERSION}\"")
 set_source_files_properties(Driver/Driver.cpp Driver/Jobs/Link.cpp Driver/Jobs/Profiles.cpp

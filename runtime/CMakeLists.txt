@@ -21,6 +21,8 @@ add_spruce_runtime(spruce_offload
   host/MapList.cpp
   host/Packer.cpp
   host/Pointers.cpp
+  host/Residence.cpp
+  host/ResidentKernels.cpp
   host/Section.cpp
   host/Table.cpp
   host/Transfers.cpp)

@@ -30,7 +30,7 @@ target_link_libraries(spruce-opt PRIVATE
   SpruceABI
   SpruceOpenMP
   SpruceChecks
-  SprucePhases
+  SpruceParallel SprucePhases
   SpruceTransforms
   FIRCodeGen
   FIROpenACCSupport

@@ -6,6 +6,7 @@
 
 #include "spruce/Driver/Offload.h"
 #include "spruce/Driver/OpenACC.h"
+#include "spruce/Driver/Options/Parallelism.h"
 #include "spruce/OpenMP/Passes.h"
 #include "spruce/Synchronization/Passes.h"
 #include "clang/Driver/Action.h"
@@ -22,7 +23,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
-using namespace spruce;
+    using namespace spruce;
 namespace options = clang::options;
 
 using clang::driver::Command;
@@ -194,6 +195,8 @@ bool spruce::adaptOpenMPArguments(
   thisJob.isEnabled = true;
   thisJob.isSimdOnly = !parsed.hasArg(options::OPT_fopenmp);
   thisJob.isDevice = parsed.hasArg(options::OPT_fopenmp_is_target_device);
+  getParallelism().hostFile =
+      parsed.getLastArgValue(options::OPT_fopenmp_host_ir_file_path);
   thisJob.isGPU =
       llvm::Triple(parsed.getLastArgValue(options::OPT_triple)).isGPU();
   thisJob.reportsTransfers = selectsOffload(parsed, options::OPT_Rpass_EQ);

@@ -15,9 +15,12 @@
 #include "spruce/Checks/Passes.h"
 #include "spruce/Driver/Diagnostics.h"
 #include "spruce/Driver/ModuleFiles.h"
+#include "spruce/Driver/Offload.h"
 #include "spruce/Driver/Options/Options.h"
+#include "spruce/Driver/Options/Parallelism.h"
 #include "spruce/Driver/Options/Warnings.h"
 #include "spruce/Driver/Procedures.h"
+#include "spruce/Parallel/Passes.h"
 #include "spruce/Phases/Passes.h"
 #include "spruce/Transforms/Passes.h"
 
@@ -183,17 +186,31 @@ static void addBufferPhase(mlir::PassManager &pm, bool optimize) {
   pm.addPass(createShortcutRuntime());
 }
 
+static bool makesKernels() { return getParallelism().place == "device"; }
+
+/// A device's job gets its kernels from the host's, and decides nothing itself.
+static bool parallelizes(bool optimize) {
+  return optimize && !getParallelism().place.empty() &&
+         !getOpenMPJob().isDevice;
+}
+
 /// From nests to loops. What follows emission needs no dependences, and so also
 /// serves the loops that were never raised.
 static void addLoopPhase(mlir::PassManager &pm, const Options &options,
                          llvm::OptimizationLevel level) {
   bool optimize = level != llvm::OptimizationLevel::O0;
+  if (parallelizes(optimize))
+    pm.addPass(createShareNests());
+  if (makesKernels() && getOpenMPJob().isDevice)
+    pm.addPass(createImportKernels({getParallelism().hostFile}));
   if (optimize)
     pm.addPass(createScheduleNests({options.arrayPlan,
                                     /*grows=*/mayGrowCode(level)}));
   pm.addPass(createEmitNests());
   if (!optimize)
     return;
+  if (parallelizes(optimize) && makesKernels())
+    pm.addPass(createKeepOnDevice());
   pm.addPass(createHoistDescriptors());
   if (options.checksAnything())
     pm.addPass(createVersionChecks());
@@ -206,6 +223,10 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
   const Options &options = getOptions();
   bool optimize = level != llvm::OptimizationLevel::O0;
   printOwnDiagnostics(*pm.getContext(), options);
+  if (const Parallelism &wanted = getParallelism(); parallelizes(optimize))
+    pm.addPass(createRequestParallelism({makesKernels(), wanted.threads,
+                                         wanted.leastWork,
+                                         options.orderedReductions}));
   addRepairPhase(pm, options);
   endPhase(pm, "repair", optimize);
   addRaisePhase(pm, options, optimize);
@@ -224,6 +245,8 @@ void spruce::addHLFIRPasses(mlir::PassManager &pm, fir::EnableOpenMP openMP,
   if (openMP != fir::EnableOpenMP::None)
     addOpenMPPassesOnFIR(pm, openMP);
   pm.addPass(createReplaceRecordCalls());
+  if (!getParallelism().place.empty())
+    pm.addPass(createOutlineRegions());
   endPhase(pm, "fir", optimize);
 }
 

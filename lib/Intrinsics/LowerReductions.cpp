@@ -5,10 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #define GEN_PASS_DEF_LOWERREDUCTIONS
-#include "ReductionGroups.h"
+#include "ReductionBlocks.h"
 #include "spruce/Intrinsics/Passes.h"
 #include "spruce/Intrinsics/Reductions.h"
 #include "spruce/Support/Layout.h"
+#include "spruce/Support/Parallelism.h"
 #include "spruce/Tuning/CostModel.h"
 
 using namespace mlir;
@@ -61,7 +62,7 @@ static LogicalResult lower(ReductionGroup &group, LanePolicy lanes,
     Reducer &reducer = *reducers[member];
     if (op.getInto())
       reducer.reduceAlong(*op.getDimension(), Entity(op.getInto()),
-                          costs.getStripLength());
+                          costs.getStripLength(), estimateTripWork(op));
     else if (reducer.getMethod() == Reducer::Method::OfItsOwn)
       replace(member, reducer.reduce());
     else
@@ -106,11 +107,15 @@ struct LowerReductions : spruce::impl::LowerReductionsBase<LowerReductions> {
         groups[group.back()] = group;
       }
     }
-    for (auto op : collect<ReduceOp>(getOperation()))
-      if (auto group = groups.find(op); group != groups.end())
-        if (failed(lower(group->second, {lanes, lanes && reassociate},
+    for (auto op : collect<ReduceOp>(getOperation())) {
+      auto group = groups.find(op);
+      if (group == groups.end())
+        continue;
+      for (ReductionGroup &part : reduceInBlocks(group->second))
+        if (failed(lower(part, {lanes, lanes && reassociate},
                          getAnalysis<ModuleFacts>(), getAnalysis<CostModel>())))
           return signalPassFailure();
+    }
   }
 };
 } // namespace

@@ -11,6 +11,7 @@
 
 #include "spruce/Intrinsics/Reducer.h"
 #include "spruce/Intrinsics/Intrinsic.h"
+#include "spruce/Support/Parallelism.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -289,9 +290,20 @@ Values Reducer::Joint::foldLanes() const {
                         [&] { return initial; });
 }
 
-void Reducer::reduceAlong(unsigned dimension, Entity result, int64_t strip) {
+void Reducer::reduceAlong(unsigned dimension, Entity result, int64_t strip,
+                          int64_t elementWork) {
+  Value work = scaleWork(builder, builder.product(elements.extents),
+                         builder.index(elementWork));
+  shareSpans(builder, elements.extents[0], work, laneCount, [&](Span lines) {
+    reduceLines(dimension, result, strip, lines.before, lines.count);
+  });
+}
+
+void Reducer::reduceLines(unsigned dimension, Entity result, int64_t strip,
+                          Value skipped, Value length) {
   Value zero = builder.index(0), one = builder.index(1);
-  Value length = elements.extents[0], extent = elements.extents[dimension];
+  Value end = builder.add(skipped, length),
+        extent = elements.extents[dimension];
   Values initial = start();
   strip = std::clamp<int64_t>(fir::getIntIfConstant(length).value_or(strip), 1,
                               strip);
@@ -299,7 +311,7 @@ void Reducer::reduceAlong(unsigned dimension, Entity result, int64_t strip) {
 
   auto reduceStrip = [&](ValueRange across, Value before) {
     Value count =
-        builder.min(builder.index(strip), builder.subtract(length, before));
+        builder.min(builder.index(strip), builder.subtract(end, before));
     auto forEachLine = [&](function_ref<void(Value, ValueRange)> body) {
       builder.forEach(one, count, 1, [&](Value line) {
         body(line, withIndex(across, 0, builder.add(before, line)));
@@ -350,7 +362,7 @@ void Reducer::reduceAlong(unsigned dimension, Entity result, int64_t strip) {
   };
   Values others = withoutIndex(withoutIndex(elements.extents, dimension), 0);
   builder.forEachElement(others, [&](ValueRange across) {
-    builder.forEach(zero, builder.add(length, -1), strip,
+    builder.forEach(skipped, builder.add(end, -1), strip,
                     [&](Value before) { reduceStrip(across, before); });
   });
 }

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Intrinsics/Reductions.h"
+#include "spruce/Support/Parallelism.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -76,8 +77,9 @@ Value ReductionExpander::reduceAlong(Type type, Value dim) {
     return nullptr;
 
   Values kept = dropDimension(builder, extents, dim);
+  // On a device, each line has a thread.
   if (known &&
-      (*known == 1 ||
+      (*known == 1 || isForDevice(builder) ||
        fir::getIntIfConstant(extents[*known - 1]).value_or(INT64_MAX) <=
            tuning::fewColumns))
     return builder.makeElemental(type, kept, nullptr, [&](ValueRange across) {

@@ -2,7 +2,7 @@
 # not optimized here, since that depends on the user's target.
 set(embedded ${PROJECT_SOURCE_DIR}/runtime/Embedded)
 set(names Blas Blocks Checks Heap InitialThread Matmul Objects OwnedParts OwnedValues Pool Progress
-  Strings)
+  Strings Threads)
 foreach(name ${names})
   set(optimization -O2 -Xclang -disable-llvm-passes)
   if(name MATCHES ^Owned)

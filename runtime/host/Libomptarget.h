@@ -68,6 +68,9 @@ DataRoutine __tgt_target_data_begin_mapper, __tgt_target_data_end_mapper,
 int __tgt_target_kernel(SourcePosition *where, std::int64_t device,
                         std::int32_t teams, std::int32_t threadLimit,
                         void *hostTwin, KernelArguments *arguments);
+/// The host's memory, pinned so that the device can reach it.
+void *llvm_omp_target_alloc_host(std::size_t bytes, int device);
+void llvm_omp_target_free_host(void *memory, int device);
 /// libomptarget's own routine, which the linker hides from the program.
 void *__real_omp_get_mapped_ptr(const void *address, int device);
 }

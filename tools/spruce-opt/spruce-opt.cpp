@@ -12,6 +12,7 @@
 #include "spruce/ABI/Passes.h"
 #include "spruce/Checks/Passes.h"
 #include "spruce/OpenMP/Passes.h"
+#include "spruce/Parallel/Passes.h"
 #include "spruce/Phases/Passes.h"
 #include "spruce/Synchronization/Passes.h"
 #include "spruce/Transforms/Passes.h"
@@ -21,6 +22,7 @@ int main(int argc, char **argv) {
   spruce::registerOpenMPPasses();
   spruce::registerSynchronizationPasses();
   spruce::registerChecksPasses();
+  spruce::registerParallelPasses();
   spruce::registerPhasesPasses();
   spruce::registerTransformsPasses();
 

@@ -58,6 +58,23 @@ public:
   virtual bool roundsByColumn() const { return false; }
   void regroup(mlir::ValueRange extents) { elements.extents = extents; }
 
+  /// How blocks of the elements are reduced apart, and their results combined.
+  struct Blocking {
+    /// The combiners for a block and for the results; empty for this one.
+    llvm::StringRef inBlocks = {}, ofBlocks = {};
+    /// A block gives the position of an element, which then stands for it.
+    bool givesPosition = false;
+    /// A block may take any of the elements, and not only a run of them.
+    bool isOrderFree = false;
+    /// The result is rounded otherwise than in order.
+    bool rounds = false;
+    /// In order, the elements after the first find are not looked at.
+    bool stopsEarly = false;
+  };
+  virtual Blocking getBlocking() const {
+    return {{}, {}, givesPosition, !givesPosition, false, isSearch()};
+  }
+
   /// Reduces all the elements to one value.
   virtual mlir::Value reduce() { return reduceTogether(this)[0]; }
 
@@ -66,7 +83,9 @@ public:
   static Values reduceTogether(llvm::ArrayRef<Reducer *> reducers);
   /// Stores the result for each line along `dimension`, which is not the first.
   /// It visits the elements in memory order, up to `strip` lines at a time.
-  void reduceAlong(unsigned dimension, hlfir::Entity result, int64_t strip);
+  /// Threads share the lines if that much work for each element pays.
+  void reduceAlong(unsigned dimension, hlfir::Entity result, int64_t strip,
+                   int64_t elementWork);
 
 protected:
   virtual Values start() = 0;
@@ -110,6 +129,8 @@ private:
   /// The states of several reducers, end to end.
   class Joint;
 
+  void reduceLines(unsigned dimension, hlfir::Entity result, int64_t strip,
+                   mlir::Value skipped, mlir::Value length);
   Values ifSelected(mlir::ValueRange state, mlir::ValueRange at,
                     llvm::function_ref<Values()> next);
   Values takeIn(mlir::ValueRange state, mlir::ValueRange at,
@@ -126,6 +147,11 @@ public:
   Method getMethod() const override;
   bool roundsByColumn() const override {
     return lanes.reassociated && (type.isF32() || type.isF64());
+  }
+  Blocking getBlocking() const override {
+    Blocking blocking = Reducer::getBlocking();
+    blocking.rounds = !type.isIntOrIndex();
+    return blocking;
   }
 
 private:

@@ -9,7 +9,9 @@
 #include "flang/Optimizer/OpenMP/Passes.h"
 #include "spruce/Arrays/Passes.h"
 #include "spruce/Support/CodeBuilder.h"
+#include "spruce/Support/Parallelism.h"
 #include "spruce/Support/Recipes.h"
+#include "spruce/Tuning/Parallel.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -68,6 +70,33 @@ static void makeVersions(SweepOp sweep) {
   sweep.erase();
 }
 
+/// A kernel takes its elements in no order. If the plan for `sweep` has one,
+/// this gives it a version for a device, which it returns.
+static SweepOp makeDeviceVersion(SweepOp sweep, const ModuleFacts &facts,
+                                 PlanOptions options) {
+  ParallelRequest request = getStatementRequest(sweep);
+  if (request.place != Workplace::Device || sweep.getOrdered())
+    return nullptr;
+  MemoryAnalysis analysis(facts);
+  StatementPlan plan =
+      planStatement(Statement(sweep, analysis), analysis, options);
+  if (plan.storage == Storage::InPlace || !plan.guard.empty()
+          ? plan.schedule.isParallel
+          : plan.storage == Storage::Temporary)
+    return nullptr;
+  CodeBuilder builder(sweep);
+  SweepOp version;
+  whenLarge(
+      builder,
+      builder.atMost(
+          builder.index(request.unlessForced(tuning::leastDeviceElements)),
+          builder.product(sweep.getExtents())),
+      [&] { version = cast<SweepOp>(builder.clone(*sweep)); },
+      [&] { builder.clone(*sweep); });
+  sweep.erase();
+  return version;
+}
+
 namespace {
 struct LowerSweeps : spruce::impl::LowerSweepsBase<LowerSweeps> {
   using Base::Base;
@@ -78,15 +107,20 @@ struct LowerSweeps : spruce::impl::LowerSweepsBase<LowerSweeps> {
       return signalPassFailure();
 
     llvm::for_each(collect<SweepOp>(getOperation()), makeVersions);
-    DenseSet<Operation *> done;
+    DenseSet<Operation *> done, forDevice;
+    for (SweepOp sweep : collect<SweepOp>(getOperation()))
+      forDevice.insert(makeDeviceVersion(sweep, getAnalysis<ModuleFacts>(),
+                                         {getAnalysis<CostModel>(), *choice}));
     for (SweepOp sweep : collect<SweepOp>(getOperation())) {
       if (done.contains(sweep))
         continue;
       Sharing sharing = getSharing(sweep);
       MemoryAnalysis analysis(getAnalysis<ModuleFacts>());
-      GroupPlan group = planGroup(
-          sweep, analysis,
-          {getAnalysis<CostModel>(), *choice, sharing != Sharing::None});
+      GroupPlan group =
+          planGroup(sweep, analysis,
+                    {getAnalysis<CostModel>(), *choice,
+                     sharing != Sharing::None || forDevice.contains(sweep),
+                     bool(ParallelRequest::at(sweep))});
       for (const GroupPlan::Member &member : group.members)
         done.insert(member.statement.sweep);
       report(group);

@@ -7,9 +7,12 @@
 #include "Statements.h"
 #include "Exchanges.h"
 #include "Loops.h"
+#include "Window.h"
 #include "mlir/IR/IRMapping.h"
 #include "spruce/Support/Guards.h"
 #include "spruce/Support/Layout.h"
+#include "spruce/Support/Parallelism.h"
+#include "spruce/Tuning/Parallel.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -42,6 +45,7 @@ private:
   Entity makeBuffer(ValueRange bufferExtents, StringRef kind);
   void emitLoops(ValueRange over, bool isParallel, Iteration body);
 
+  Value getWork();
   void emitStorage();
   void emitInPlace(const Schedule &schedule);
   void emitRuns(ValueRange over, const Schedule &schedule, Value bytes);
@@ -188,6 +192,11 @@ void StatementEmitter::emitLoops(ValueRange over, bool isParallel,
            sharing == Sharing::Workshare, body);
 }
 
+Value StatementEmitter::getWork() {
+  return scaleWork(builder, builder.product(extents),
+                   builder.index(estimateTripWork(sweep) + tuning::accessWork));
+}
+
 /// Copies each run along the first dimension with one call.
 void StatementEmitter::emitRuns(ValueRange over, const Schedule &schedule,
                                 Value bytes) {
@@ -235,12 +244,26 @@ void StatementEmitter::emitInPlace(const Schedule &schedule) {
     if (!isContiguous(variable))
       byRuns = builder.both(
           byRuns, builder.equal(Layout(builder, variable).strides[0], size));
-  builder.whenUsually(
-      byRuns, [&] { emitRuns(over, schedule, bytes); },
-      [&] { emitElements(over); });
+  auto inOrder = [&] {
+    builder.whenUsually(
+        byRuns, [&] { emitRuns(over, schedule, bytes); },
+        [&] { emitElements(over); });
+  };
+  ParallelRequest request = getStatementRequest(sweep);
+  if (!request || !schedule.isParallel)
+    return inOrder();
+  // Even a small copy is best made where its data is.
+  whenLarge(
+      builder,
+      request.place == Workplace::Device
+          ? builder.boolean(true)
+          : builder.atMost(builder.index(request.getLeastWork()), getWork()),
+      [&] { emitElements(over); }, inOrder);
 }
 
 void StatementEmitter::emitMove() {
+  if (getStatementRequest(sweep).place == Workplace::Threads)
+    tellSerial(builder.loc, "its two sides may overlap");
   Value destination = statement.store.operand.variable;
   Value size = Layout(builder, destination).elementSize;
   Value bytes = builder.multiply(builder.product(extents), size);
@@ -301,45 +324,27 @@ Entity StatementEmitter::makeBuffer(ValueRange bufferExtents, StringRef kind) {
 }
 
 void StatementEmitter::emitWindow() {
-  Value one = builder.index(1), slice = builder.index(plan.slice);
-  Values windowExtents = extents;
-  windowExtents.back() = builder.index(2 * plan.slice);
-  Entity window = makeBuffer(windowExtents, "a rolling window, since ");
-
-  // Visits slice `number`, counted from zero, and its half of the window.
-  using Visit = function_ref<void(ValueRange, function_ref<Value()>)>;
-  auto forSlice = [&](Value number, bool isParallel, Visit visit) {
-    Value before = builder.multiply(number, slice);
-    Value half = builder.multiply(builder.both(number, one), slice);
-    Values over = extents;
-    over.back() =
-        plan.slice == 1
-            ? one
-            : builder.min(slice, builder.subtract(extents.back(), before));
-    emitLoops(over, isParallel, [&](ValueRange within) {
-      Values indices = within, slot = within;
-      indices.back() = builder.add(within.back(), before);
-      slot.back() = builder.add(within.back(), half);
-      whereMasked(indices, [&] {
-        visit(indices, [&] { return builder.elementOf(window, slot); });
-      });
+  using Slot = function_ref<Value()>;
+  auto compute = [&](ValueRange at, Slot slot) {
+    whereMasked(at, [&] { assignValue(at, slot); });
+  };
+  auto store = [&](ValueRange at, Slot slot) {
+    whereMasked(at, [&] {
+      Value value = slot();
+      emitStatement(builder, value, evaluate(sweep.getAddress(), at));
     });
   };
-  Value count =
-      builder.divide(builder.add(extents.back(), plan.slice - 1), slice);
-  builder.forEach(builder.index(0), count, 1, [&](Value number) {
-    builder.when(builder.less(number, count), [&] {
-      forSlice(number, !sweep.getOrdered(),
-               [&](ValueRange at, auto slot) { assignValue(at, slot); });
-    });
-    builder.when(builder.atMost(one, number), [&] {
-      forSlice(builder.add(number, -1), true, [&](ValueRange at, auto slot) {
-        Value value = slot();
-        emitStatement(builder, value, evaluate(sweep.getAddress(), at));
-      });
-    });
-  });
-  builder.release(window);
+  auto allocate = [&](ValueRange bufferExtents) {
+    return makeBuffer(bufferExtents, "a rolling window, since ");
+  };
+  Window window{builder,  extents, plan.slice, sweep.getOrdered(),
+                allocate, compute, store};
+  ParallelRequest request = getStatementRequest(sweep);
+  if (request.place == Workplace::Threads && plan.isBanded &&
+      !sweep.getOrdered())
+    window.emitInPieces(request, getWork());
+  else
+    window.emit();
 }
 
 void StatementEmitter::emitTemporary() {

@@ -143,7 +143,9 @@ bool GroupPlanner::tryAdd(GroupPlan::Member member) {
   const Statement &first = isFirst ? next : group.members.front().statement;
   std::optional<Schedule> schedule =
       findSchedule(first, extended, options.costs);
-  if (!schedule || (carries && !sweep.isMasked()) ||
+  if (!schedule ||
+      (options.keepsParallel && !isFirst && !schedule->isParallel) ||
+      (carries && !sweep.isMasked()) ||
       conditions.guard.size() > tuning::maxGuardClauses)
     return false;
   if (!isFirst && member.plan.schedule.isParallel && schedule->isParallel &&

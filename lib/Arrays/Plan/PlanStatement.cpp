@@ -158,6 +158,9 @@ bool StatementPlanner::tryWindow() {
     return false;
   plan.storage = Storage::Window;
   plan.slice = slice;
+  plan.isBanded = llvm::all_of(graph.getEdges(), [&](const Dependence &edge) {
+    return edge.distances.back().greatest.value_or(INT64_MAX) <= slice;
+  });
   return true;
 }
 

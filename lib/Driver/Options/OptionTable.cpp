@@ -204,7 +204,7 @@ static constexpr OptionRow optimization[] = {
    selectRemarks},
   {"-fspruce-array-plan=<plan>", "", setText<&Options::arrayPlan>},
   {"-fspruce-parallel-work=<n>", "", [](OptionUse &use) {
-     if (use.value.getAsInteger(10, getParallelism().leastWork.emplace()))
+     if (use.value.getAsInteger(10, getParallelism().leastWork))
        use.expected = "a number";
    }},
   {"-fspruce-verify-phases", "", set<&Options::verifyPhases>},

@@ -12,6 +12,7 @@
 #define GEN_PASS_DEF_RAISELOOPS
 #include "spruce/Analysis/LoopVariation.h"
 #include "spruce/Flang/Passes.h"
+#include "spruce/Support/Parallelism.h"
 #include "spruce/Support/Recipes.h"
 
 using namespace mlir;
@@ -226,6 +227,8 @@ static void raiseConcurrent(fir::DoConcurrentOp construct,
   auto nest = builder.make<NestOp>(loop.getLowerBound(), loop.getUpperBound(),
                                    loop.getStep(), ValueRange(), types);
   nest.setUnordered(true);
+  if (!loop.getReduceVars().empty())
+    nest->setAttr(marks::reduces, builder.getUnitAttr());
   nest.setAnnotationAttr(loop.getLoopAnnotationAttr());
   builder.fill(nest, [&](ValueRange indices, ValueRange) {
     for (auto [definition, index] : llvm::zip(definitions, indices)) {

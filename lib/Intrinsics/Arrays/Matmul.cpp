@@ -11,6 +11,8 @@
 
 #include "spruce/Intrinsics/Reductions.h"
 #include "spruce/Support/Layout.h"
+#include "spruce/Support/Parallelism.h"
+#include "spruce/Tuning/Parallel.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -40,10 +42,12 @@ public:
 private:
   Value get(const Factor &factor, Value row, Value column, bool repeats);
   Value makeDotProducts(ValueRange extents, bool inLanes);
-  void addColumns(Entity result, ValueRange fixed, Value length,
+  void addColumns(Entity result, ValueRange fixed, Span rows,
                   function_ref<Value(Value, Value)> matrix,
                   function_ref<Value(Value)> weight);
+  Value countTerms();
   void multiplyInLoops(Entity result);
+  Value callRoutine(StringRef prefix, Entity result, Span columns, Type status);
   StringRef getRoutineSuffix() const;
   Value multiplyByRoutine(ValueRange extents);
 
@@ -97,10 +101,11 @@ Value MatmulExpander::makeDotProducts(ValueRange extents, bool inLanes) {
 
 /// `result(:, fixed) = matrix * weight`, with each sum in the order of its
 /// terms.
-void MatmulExpander::addColumns(Entity result, ValueRange fixed, Value length,
+void MatmulExpander::addColumns(Entity result, ValueRange fixed, Span rows,
                                 function_ref<Value(Value, Value)> matrix,
                                 function_ref<Value(Value)> weight) {
-  Value one = builder.index(1);
+  Value one = builder.index(1), top = builder.add(rows.before, 1),
+        bottom = builder.add(rows.before, rows.count);
   auto slot = [&](Value i) {
     Values at = {i};
     llvm::append_range(at, fixed);
@@ -112,7 +117,7 @@ void MatmulExpander::addColumns(Entity result, ValueRange fixed, Value length,
       columns.push_back(builder.add(first, k));
       weights.push_back(weight(columns.back()));
     }
-    builder.forEach(one, length, 1, [&](Value i) {
+    builder.forEach(top, bottom, 1, [&](Value i) {
       Value sum = builder.valueOf(slot(i));
       for (auto [column, factor] : llvm::zip(columns, weights))
         sum = emitSum(builder, sum,
@@ -121,7 +126,7 @@ void MatmulExpander::addColumns(Entity result, ValueRange fixed, Value length,
     });
   };
   Value zero = builder.zero(type);
-  builder.forEach(one, length, 1,
+  builder.forEach(top, bottom, 1,
                   [&](Value i) { builder.assign(zero, slot(i)); });
   Value grouped = builder.both(terms, builder.index(-tuning::columnsAtOnce));
   builder.forEach(one, grouped, tuning::columnsAtOnce,
@@ -130,23 +135,64 @@ void MatmulExpander::addColumns(Entity result, ValueRange fixed, Value length,
                   [&](Value k) { addSome(k, 1); });
 }
 
+Value MatmulExpander::countTerms() {
+  return scaleWork(builder, builder.multiply(left.rows, right.columns), terms);
+}
+
 void MatmulExpander::multiplyInLoops(Entity result) {
   Value one = builder.index(1);
+  Value work =
+      scaleWork(builder, countTerms(), builder.index(2 * tuning::accessWork));
   if (left.array.getRank() == 1)
-    return addColumns(
-        result, {}, right.columns,
-        [&](Value j, Value k) { return get(right, k, j, false); },
-        [&](Value k) { return get(left, one, k, false); });
+    return shareSpans(
+        builder, right.columns, work, tuning::laneCount, [&](Span rows) {
+          addColumns(
+              result, {}, rows,
+              [&](Value j, Value k) { return get(right, k, j, false); },
+              [&](Value k) { return get(left, one, k, false); });
+        });
   bool hasColumns = right.array.getRank() == 2;
-  builder.forEachElement(
-      ValueRange(right.columns).take_front(hasColumns), [&](ValueRange j) {
-        addColumns(
-            result, j, left.rows,
-            [&](Value i, Value k) { return get(left, i, k, hasColumns); },
-            [&](Value k) {
-              return get(right, k, hasColumns ? j[0] : one, false);
-            });
-      });
+  auto setColumn = [&](ValueRange j, Span rows) {
+    addColumns(
+        result, j, rows,
+        [&](Value i, Value k) { return get(left, i, k, hasColumns); },
+        [&](Value k) { return get(right, k, hasColumns ? j[0] : one, false); });
+  };
+  if (!hasColumns)
+    return shareSpans(builder, left.rows, work, tuning::laneCount,
+                      [&](Span rows) { setColumn({}, rows); });
+  shareSpans(builder, right.columns, work, 1, [&](Span columns) {
+    builder.forEach(
+        builder.add(columns.before, 1),
+        builder.add(columns.before, columns.count), 1,
+        [&](Value j) { setColumn(j, {builder.index(0), left.rows}); });
+  });
+}
+
+/// Calls a routine of runtime/Embedded for some `columns` of `result`.
+Value MatmulExpander::callRoutine(StringRef prefix, Entity result, Span columns,
+                                  Type status) {
+  Values arguments = {left.rows, columns.count, terms};
+  auto addColumn = [&](Value array, Value stride) {
+    Value bytes = builder.convert(
+        builder.getRefType(builder.getVarLenSeqTy(builder.getI8Type())),
+        builder.addressOf(array));
+    arguments.push_back(builder.make<fir::CoordinateOp>(
+        builder.getRefType(builder.getI8Type()), bytes,
+        builder.multiply(columns.before, stride)));
+  };
+  for (const Factor *factor : {&left, &right}) {
+    Values strides = Layout(builder, factor->array).strides;
+    Value across = strides[!factor->isTransposed];
+    addColumn(factor->array, factor == &left ? builder.index(0) : across);
+    arguments.append({strides[factor->isTransposed], across});
+  }
+  addColumn(result, Layout(builder, result).strides[1]);
+  Value answer = builder.callRoutine((prefix + getRoutineSuffix()).str(),
+                                     arguments, status);
+  std::prev(builder.getInsertionPoint())
+      ->setAttr(marks::writesLast, builder.getUnitAttr());
+  return answer;
 }
 
 /// The letter by which BLAS, and runtime/Embedded, know the element type.
@@ -176,29 +222,19 @@ Value MatmulExpander::multiplyByRoutine(ValueRange extents) {
   }
   Value product = builder.makeInMemory(
       resultType, extents, "it holds the result of MATMUL", [&](Entity result) {
-        Values arguments = {left.rows, right.columns, terms};
-        for (const Factor *factor : {&left, &right}) {
-          Values strides = Layout(builder, factor->array).strides;
-          arguments.append({builder.addressOf(factor->array),
-                            strides[factor->isTransposed],
-                            strides[!factor->isTransposed]});
-        }
-        arguments.push_back(builder.addressOf(result));
-
-        auto call = [&](StringRef prefix, Type type) {
-          Value status = builder.callRoutine(
-              (prefix + getRoutineSuffix()).str(), arguments, type);
-          std::prev(builder.getInsertionPoint())
-              ->setAttr(marks::writesLast, builder.getUnitAttr());
-          return status;
-        };
         Value isLeft = builder.boolean(true);
         if (usesBlas)
-          isLeft = builder.equal(call("__spruce_blas_", builder.getI64Type()),
+          isLeft = builder.equal(callRoutine("__spruce_blas_", result,
+                                             {builder.index(0), right.columns},
+                                             builder.getI64Type()),
                                  builder.word(0));
         builder.when(isLeft, [&] {
-          isa<ComplexType>(type) ? multiplyInLoops(result)
-                                 : void(call("__spruce_matmul_", {}));
+          if (isa<ComplexType>(type))
+            return multiplyInLoops(result);
+          shareSpans(builder, right.columns, countTerms(),
+                     tuning::columnsAtOnce, [&](Span columns) {
+                       callRoutine("__spruce_matmul_", result, columns, {});
+                     });
         });
       });
   // The product may yet be moved down to the statement's end.
@@ -234,8 +270,10 @@ Value MatmulExpander::run() {
     tell("a short sum for each element");
     return makeDotProducts(extents, /*inLanes=*/false);
   }
-  if ((extents.size() == 1 || getRoutineSuffix().empty()) &&
-      left.isTransposed && !right.isTransposed) {
+  // On a device, each element has a thread.
+  if ((isForDevice(builder) && !usesBlas) ||
+      ((extents.size() == 1 || getRoutineSuffix().empty()) &&
+       left.isTransposed && !right.isTransposed)) {
     tell("a dot product for each element");
     return makeDotProducts(extents, /*inLanes=*/true);
   }

@@ -24,6 +24,7 @@ public:
       : Reducer(reduction, givesPosition), isMaximum(isMaximum),
         back(parameters.empty() ? builder.boolean(false) : parameters.back()) {}
   Method getMethod() const override;
+  Blocking getBlocking() const override;
 
 private:
   Values start() override;
@@ -126,6 +127,18 @@ Reducer::Method Extremum::getMethod() const {
                  matchPattern(back, m_Constant())
              ? Method::InLanes
              : Method::InOrder;
+}
+
+Reducer::Blocking Extremum::getBlocking() const {
+  Blocking blocking = Reducer::getBlocking();
+  // The first of two zeros stands.
+  blocking.isOrderFree &= !isa<FloatType>(type);
+  // The value for a block with no elements would beat an infinity or a NaN.
+  if (isa<FloatType>(type) && elements.mask && !givesPosition) {
+    blocking.inBlocks = isMaximum ? "maxloc" : "minloc";
+    blocking.givesPosition = true;
+  }
+  return blocking;
 }
 
 Values Extremum::startLane() {

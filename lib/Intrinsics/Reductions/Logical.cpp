@@ -20,6 +20,11 @@ class Count : public Reducer {
 public:
   Count(const Reduction &reduction, bool isParity)
       : Reducer(reduction), isParity(isParity) {}
+  Blocking getBlocking() const override {
+    Blocking blocking = Reducer::getBlocking();
+    blocking.ofBlocks = isParity ? "" : "sum";
+    return blocking;
+  }
 
 private:
   Values start() override { return {builder.index(0)}; }

@@ -19,6 +19,11 @@ public:
   using Reducer::Reducer;
   Method getMethod() const override { return Method::OfItsOwn; }
   bool roundsByColumn() const override { return true; }
+  Blocking getBlocking() const override {
+    Blocking blocking = Reducer::getBlocking();
+    blocking.rounds = true;
+    return blocking;
+  }
   Value reduce() override;
 
 private:

@@ -69,6 +69,8 @@ struct StatementPlan {
 
   /// For Window: the thickness of a slice.
   int64_t slice = 0;
+  /// For Window: nor does a use reach further ahead than one slice.
+  bool isBanded = false;
   /// For Temporary: the assignment changes which elements are assigned.
   bool storesAddresses = false;
 
@@ -114,6 +116,8 @@ struct PlanOptions {
   PlanChoice choice = PlanChoice::Cheapest;
   /// The loops are to be shared among threads, and must stay one plain nest.
   bool isShared = false;
+  /// Statements share a nest only if its iterations stay independent.
+  bool keepsParallel = false;
 };
 
 StatementPlan planStatement(const Statement &statement,

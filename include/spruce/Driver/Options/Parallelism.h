@@ -7,7 +7,6 @@
 #ifndef SPRUCE_DRIVER_OPTIONS_PARALLELISM_H
 #define SPRUCE_DRIVER_OPTIONS_PARALLELISM_H
 
-#include <optional>
 #include <string>
 
 namespace spruce {
@@ -18,7 +17,9 @@ struct Parallelism {
   /// Zero leaves the number to OpenMP's settings.
   unsigned threads = 0;
   /// -fspruce-parallel-work=, with which tests send small statements there.
-  std::optional<unsigned> leastWork;
+  int leastWork = -1;
+  /// In a device's job, the bitcode that the host's job has written.
+  std::string hostFile;
 
   /// Set by an option that needs OpenMP's passes and its offloading jobs. The
   /// driver then gives Flang -fopenmp.
