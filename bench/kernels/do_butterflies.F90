@@ -10,6 +10,7 @@ contains
     complex(dp), intent(in) :: turn(n), x(m, n, 2)
     complex(dp), intent(out) :: y(m, 2, n)
     integer :: i, j
+    !$omp parallel do
     do j = 1, n
       do i = 1, m
 #ifdef HAND

@@ -10,6 +10,7 @@ contains
     real(dp), intent(in) :: weights(-half:half), x(1 - half:n + half)
     real(dp), intent(out) :: y(n)
     integer :: i, k
+    !$omp parallel do
     do i = 1, n
       y(i) = 0
 #ifdef HAND

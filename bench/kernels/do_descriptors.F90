@@ -15,6 +15,7 @@ contains
     real(dp), intent(inout) :: before(0:m + 1, 0:n + 1)
     real(dp), intent(in) :: now(0:m + 1, 0:n + 1), speed(m, n), source(m, n)
     integer :: i, j
+    !$omp parallel do
     do j = 1, n
       do i = 1, m
         before(i, j) = now(i, j) - 0.5_dp*before(i, j) + source(i, j) + speed(i, j) &

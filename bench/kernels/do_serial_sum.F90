@@ -11,6 +11,7 @@ contains
     real(dp), intent(in) :: v(m)
     real(dp) :: along
     integer :: i, j
+    !$omp parallel do private(along)
     do j = 1, n
       along = 0
       do i = 1, m

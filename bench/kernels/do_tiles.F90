@@ -12,6 +12,7 @@ contains
     integer :: i, j, top, left
 #ifdef HAND
     ! Whole columns are what the processor's prefetcher follows.
+    !$omp parallel do
     do j = 1, n
       do i = 1, n
         slopes(i, j) = slopes(i, j) + u(i + 1, j)*u(i, j + 1) - u(i - 1, j)*u(i, j - 1)

@@ -12,6 +12,7 @@ contains
     integer :: i, j
 #ifdef HAND
     integer :: top, left
+    !$omp parallel do
     do left = 1, n, 32
       do top = 1, n, 32
         do j = left, min(left + 31, n)

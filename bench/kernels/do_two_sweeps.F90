@@ -9,16 +9,18 @@ contains
     integer, intent(in) :: m, n
     real(dp), intent(inout) :: u(m, n), next(m, n)
     integer :: i, j
+    !$omp parallel do
     do j = 2, n - 1
       do i = 2, m - 1
         next(i, j) = 0.25_dp*(u(i - 1, j) + u(i + 1, j) + u(i, j - 1) + u(i, j + 1))
       end do
-#ifdef HAND
+#if defined(HAND) && !defined(_OPENMP)
       if (j > 2) u(2:m - 1, j - 1) = next(2:m - 1, j - 1)
     end do
     u(2:m - 1, n - 1) = next(2:m - 1, n - 1)
 #else
     end do
+    !$omp parallel do
     do j = 2, n - 1
       do i = 2, m - 1
         u(i, j) = next(i, j)

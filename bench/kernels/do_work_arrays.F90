@@ -12,6 +12,7 @@ contains
     integer :: i
 #ifdef HAND
     real(dp) :: kinetic
+    !$omp parallel do private(kinetic)
     do i = 1, n
       kinetic = 0.5_dp*density(i)*momentum(i)**2
       energy(i) = energy(i) - 1e-3_dp*(0.4_dp*(energy(i) - kinetic))

@@ -22,6 +22,7 @@ contains
     m = size(f%at, 1)
     n = size(f%at, 2)
     r%at(:, [1, n]) = 0
+    !$omp parallel do
     do j = 2, n - 1
       r%at([1, m], j) = 0
       do i = 2, m - 1
@@ -35,6 +36,7 @@ contains
     type(field), intent(inout) :: r
     type(field), intent(in) :: f, g
     integer :: i, j
+    !$omp parallel do
     do j = 1, size(f%at, 2)
       do i = 1, size(f%at, 1)
         r%at(i, j) = f%at(i, j) + g%at(i, j)

@@ -18,22 +18,17 @@ using Predicate = arith::CmpIPredicate;
 /// Whether `comparison` asks that its first operand be the greater, or the
 /// less.
 static std::optional<bool> asksGreater(Operation *comparison) {
-  using Real = arith::CmpFPredicate;
-  if (auto reals = dyn_cast_or_null<arith::CmpFOp>(comparison)) {
-    Real test = reals.getPredicate();
-    if (llvm::is_contained({Real::OGT, Real::OGE, Real::OLT, Real::OLE}, test))
-      return test == Real::OGT || test == Real::OGE;
-  } else if (auto integers = dyn_cast_or_null<arith::CmpIOp>(comparison)) {
-    Predicate test = integers.getPredicate();
-    if (llvm::is_contained(
-            {Predicate::sgt, Predicate::sge, Predicate::slt, Predicate::sle},
-            test))
-      return test == Predicate::sgt || test == Predicate::sge;
-  }
-  return std::nullopt;
+  auto integers = dyn_cast_or_null<arith::CmpIOp>(comparison);
+  if (!integers || !llvm::is_contained({Predicate::sgt, Predicate::sge,
+                                        Predicate::slt, Predicate::sle},
+                                       integers.getPredicate()))
+    return std::nullopt;
+  return integers.getPredicate() == Predicate::sgt ||
+         integers.getPredicate() == Predicate::sge;
 }
 
-/// If MAX or MIN is all that uses `value`, the selection that gives its result.
+/// If MAX or MIN of integers is all that uses `value`, the selection that gives
+/// its result.
 static std::pair<Operation *, std::optional<Kind>> matchExtremum(Value value) {
   for (Operation *user : value.getUsers()) {
     auto select = dyn_cast<arith::SelectOp>(user);
@@ -65,6 +60,17 @@ static std::optional<Kind> getKind(OpOperand &use) {
           return std::nullopt;
         return test.getPredicate() == Predicate::eq ? Kind::Agree
                                                     : Kind::Differ;
+      })
+      // Raising has given a running MAX or MIN of reals one result in any
+      // order.
+      .Case([](fir::CallOp call) -> Result {
+        StringRef name = call.getCallee()
+                             ? call.getCallee()->getLeafReference().strref()
+                             : "";
+        if (name.starts_with("llvm.maximumnum."))
+          return Kind::Maximum;
+        return name.starts_with("llvm.minimumnum.") ? Result(Kind::Minimum)
+                                                    : std::nullopt;
       })
       .Default(std::nullopt);
 }
@@ -146,22 +152,16 @@ Value Accumulation::combine(CodeBuilder &builder, Value a, Value b) const {
     a = builder.toBoolean(a);
     b = builder.toBoolean(b);
   }
-  auto choose = [&](Value less, Value greater) {
-    return builder.select(isa<FloatType>(type)
-                              ? builder.make<arith::CmpFOp>(
-                                    arith::CmpFPredicate::OLT, less, greater)
-                              : builder.less(less, greater),
-                          a, b);
-  };
+  bool isReal = isa<FloatType>(type);
   switch (kind) {
   case Kind::Sum:
     return emitSum(builder, a, b);
   case Kind::Product:
     return emitProduct(builder, a, b);
   case Kind::Maximum:
-    return choose(b, a);
+    return isReal ? builder.make<arith::MaxNumFOp>(a, b) : builder.max(a, b);
   case Kind::Minimum:
-    return choose(a, b);
+    return isReal ? builder.make<arith::MinNumFOp>(a, b) : builder.min(a, b);
   case Kind::And:
     return builder.convert(type, builder.both(a, b));
   case Kind::Or:

@@ -11,6 +11,7 @@
 
 using namespace mlir;
 using namespace spruce;
+using namespace spruce::parallel;
 
 bool parallel::locatesData(Type type) {
   return fir::isa_ref_type(type) ||
@@ -56,7 +57,8 @@ static bool isBounded(Value value) {
   Type type = value.getType();
   if (Operation *op = value.getDefiningOp();
       isa_and_nonnull<fir::AllocaOp, fir::AllocMemOp>(op))
-    return !isa<fir::BaseBoxType, TupleType>(fir::unwrapRefType(type)) &&
+    return !isa<fir::BaseBoxType, fir::BoxProcType, TupleType>(
+               fir::unwrapRefType(type)) &&
            !fir::isRecordWithTypeParameters(fir::getFortranElementType(type));
   // A conversion may give an address any type.
   if (hidesItsSize(value) || value.getDefiningOp<fir::CoordinateOp>() ||
@@ -67,7 +69,7 @@ static bool isBounded(Value value) {
   Type stored = fir::dyn_cast_ptrEleTy(type);
   return isa<fir::BoxCharType>(type) ||
          (stored && !fir::hasDynamicSize(stored) &&
-          !isa<fir::BaseBoxType, TupleType>(stored));
+          (isSelfContained(stored) || getRecord(stored)));
 }
 
 Value parallel::findBounded(Value value, bool asSequence) {

@@ -20,7 +20,6 @@
 #include "spruce/Flang/Conventions/RuntimeCall.h"
 #include "spruce/Parallel/Passes.h"
 #include "spruce/Runtime/Residence.h"
-#include "spruce/Support/Remarks.h"
 #include "spruce/Support/TripPreview.h"
 
 using namespace mlir;
@@ -42,19 +41,29 @@ static func::FuncOp getUserCallee(Operation *op, const ModuleFacts &facts) {
              : nullptr;
 }
 
-static bool isElsewhere(func::FuncOp procedure) {
-  return procedure.isDeclaration();
+/// A procedure of another file may be a keeper there, unless it is a leaf with
+/// no loops. LLVM must not inline a copy that is none.
+static void dropBorrowedKeepers(ModuleOp module, const ModuleFacts &facts) {
+  for (auto procedure : module.getOps<func::FuncOp>())
+    if (isBorrowed(procedure) && holds(procedure, [&](Operation *op) {
+          return isa<fir::DoLoopOp>(op) || getUserCallee(op, facts);
+        })) {
+      procedure.eraseBody();
+      procedure.setPrivate();
+      procedure->removeAttr("llvm.linkage");
+    }
 }
 
 static Procedures findKeepers(ModuleOp module, const ModuleFacts &facts) {
   Procedures keepers;
   DenseMap<Operation *, SmallVector<Operation *>> callers;
   for (auto procedure : module.getOps<func::FuncOp>()) {
-    if (!ParallelRequest::at(procedure))
+    // Nothing needs the data that a main program leaves.
+    if (!ParallelRequest::at(procedure) || procedure.getName() == "main")
       continue;
     procedure.walk([&](Operation *op) {
       func::FuncOp callee = getUserCallee(op, facts);
-      if (op->hasAttr(launchAttribute) || (callee && isElsewhere(callee)))
+      if (op->hasAttr(launchAttribute) || (callee && callee.isDeclaration()))
         keepers.insert(procedure);
       else if (callee)
         callers[callee].push_back(procedure);
@@ -118,7 +127,7 @@ private:
 
 bool Keeper::callsKeeper(Operation *op) const {
   func::FuncOp callee = getUserCallee(op, facts);
-  return callee && (isElsewhere(callee) || keepers.contains(callee));
+  return callee && (callee.isDeclaration() || keepers.contains(callee));
 }
 
 /// Whether a kernel may come to get the storage at `address`.
@@ -142,9 +151,24 @@ bool Keeper::escapes(Value address, Value storage) {
   return isOut || (variable && variable.isTarget());
 }
 
+static bool isDirect(const Access &access) {
+  return isa<fir::LoadOp, fir::StoreOp, fir::CopyOp, fir::FreeMemOp,
+             fir::SaveResultOp>(access.op);
+}
+
+/// Whether `access` stays in the storage of its root. A descriptor there, or a
+/// record, may lead anywhere.
+static bool staysInRoot(const Access &access) {
+  return access.root.allocation && !access.root.isInAllocation &&
+         (isDirect(access) || isSelfContained(fir::unwrapRefType(
+                                  access.root.allocation.getType())));
+}
+
 bool Keeper::mayBeOnDevice(const Access &access) const {
   const Root &root = access.root;
-  if (access.isDescriptor || root.isConstant)
+  if (access.isDescriptor || root.isConstant ||
+      (root.allocation && isa_and_nonnull<fir::ZeroOp, fir::AbsentOp>(
+                              root.allocation.getDefiningOp())))
     return false;
   // A kernel gets a scalar by value, but a dummy may be an element of an array.
   if (root.kind == Root::Kind::Global && !root.bytes) {
@@ -152,14 +176,19 @@ bool Keeper::mayBeOnDevice(const Access &access) const {
         facts.getGlobal(StringAttr::getFromOpaquePointer(root.storage));
     return !global || !fir::isa_trivial(global.getType());
   }
-  auto slot = root.allocation ? root.allocation.getDefiningOp<fir::AllocaOp>()
-                              : nullptr;
-  return !slot || root.isInAllocation || exposed.contains(slot) ||
-         (!isa<fir::LoadOp, fir::StoreOp>(access.op) &&
-          !isSelfContained(slot.getInType()));
+  if (access.address &&
+      isa<fir::BoxProcType>(fir::unwrapRefType(access.address.getType())))
+    return false;
+  if (access.address && fir::isBoxAddress(access.address.getType()) &&
+      (isDirect(access) || isa<hlfir::CopyInOp>(access.op)))
+    return false;
+  return !staysInRoot(access) ||
+         !root.allocation.getDefiningOp<fir::AllocaOp>() ||
+         exposed.contains(root.allocation);
 }
 
-/// The accesses of `op` alone. Those of input and output are to its arguments.
+/// The accesses of `op` alone. Those of input and output, and of the routines
+/// that work on no object of the compiler's, are to their arguments.
 SmallVector<Access, 0> Keeper::getAccesses(Operation *op) {
   flang::RuntimeCall routine(op);
   auto call = dyn_cast<fir::CallOp>(op);
@@ -170,12 +199,13 @@ SmallVector<Access, 0> Keeper::getAccesses(Operation *op) {
     return {};
   if (isa<hlfir::CopyOutOp, fir::UnpackArrayOp>(op) || isConstruct(op))
     return {{{Root::Kind::Unknown}, {}, {}, op, /*isWrite=*/true}};
-  if (!routine.has(flang::DoesIO) || routine.has(flang::FollowsItems))
+  if (!(routine.has(flang::DoesIO) || routine.has(flang::Unlisted)) ||
+      routine.has(flang::FollowsItems))
     return op->getNumRegions() == 0 ? analysis.getAccesses(op)
                                     : SmallVector<Access, 0>();
   SmallVector<Access, 0> accesses;
   for (Value argument : op->getOperands())
-    if (locatesData(argument.getType()) &&
+    if (locatesData(stripConversions(argument).getType()) &&
         !flang::RuntimeCall(argument.getDefiningOp())) {
       Access &access = accesses.emplace_back(analysis.getAccess(argument));
       access.op = op;
@@ -185,22 +215,22 @@ SmallVector<Access, 0> Keeper::getAccesses(Operation *op) {
 }
 
 /// The bounded data, or the descriptor's address, that `access` stays within
-/// and that `isKnown` accepts. Null if there is none.
-static Value findUsed(const Access &access, function_ref<bool(Value)> isKnown) {
+/// and that `isKnown` accepts. Null if there is none. A descriptor serves only
+/// if it is used at once.
+static Value findUsed(const Access &access, bool isAtOnce,
+                      function_ref<bool(Value)> isKnown) {
   Value address = access.address;
   if (!address)
     return nullptr;
-  bool isDirect =
-      isa<fir::LoadOp, fir::StoreOp, fir::CopyOp, fir::FreeMemOp>(access.op);
-  if (!isDirect) {
+  if (!isDirect(access)) {
     address = stripConversions(address);
     // Whatever gets a record may follow its pointers and allocations.
     if (!isSelfContained(fir::getFortranElementType(address.getType())))
       return nullptr;
     if (fir::isBoxAddress(address.getType()))
-      return isKnown(address) ? address : nullptr;
+      return isAtOnce ? address : nullptr;
   }
-  bool asSequence = !isDirect && !isa<hlfir::AssignOp>(access.op) &&
+  bool asSequence = !isDirect(access) && !isa<hlfir::AssignOp>(access.op) &&
                     !flang::RuntimeCall(access.op).has(flang::DoesIO);
   Value used = findBounded(address, asSequence);
   while (used && !isKnown(used))
@@ -225,11 +255,12 @@ void Keeper::announce(Operation *op) {
   LoopVariation variation(op, analysis);
   for (Operation *inner : collect<Operation *>(op))
     for (const Access &access : getAccesses(inner)) {
-      Value storage = access.root.allocation;
-      if (!mayBeOnDevice(access) || (storage && isDefinedIn(storage, op)))
+      if (!mayBeOnDevice(access) ||
+          (staysInRoot(access) && isDefinedIn(access.root.allocation, op)))
         continue;
-      Value used = findUsed(
-          access, [&](Value value) { return variation.get(value).canHoist(); });
+      Value used = findUsed(access, inner == op, [&](Value value) {
+        return variation.get(value).canHoist();
+      });
       HostUse use = access.isWrite ? HostUse::Write : HostUse::Read;
       if (isa<fir::FreeMemOp>(op) && used)
         use = HostUse::Free;
@@ -248,7 +279,7 @@ void Keeper::announceCall(Operation *op) {
   func::FuncOp callee = getUserCallee(op, facts);
   builder.moveTo(op);
   Value isKeeper = builder.boolean(true);
-  if (isElsewhere(callee))
+  if (callee.isDeclaration())
     isKeeper = builder.isNotNull(openmp::addressOfOptional(
         builder, (keeperPrefix + callee.getName()).str()));
   builder.callOpaque(
@@ -275,8 +306,11 @@ void Keeper::visit(Block &block) {
       announceCall(op);
     } else if (isa<fir::AllocaOp, fir::AllocMemOp>(op)) {
       builder.moveTo(op->getNextNode());
-      if (operands.contains(op->getResult(0)))
-        announce(op->getResult(0), HostUse::Allocate);
+      Value storage = op->getResult(0);
+      if (operands.contains(storage) ||
+          (isa<fir::AllocMemOp>(op) && op->getNumOperands() != 0 &&
+           findBounded(storage)))
+        announce(storage, HostUse::Allocate);
     } else if (isa<LLVM::StackRestoreOp>(op)) {
       if (Operation *save = op->getOperand(0).getDefiningOp();
           save && save->getBlock() == &block)
@@ -339,6 +373,7 @@ struct KeepOnDevice : spruce::impl::KeepOnDeviceBase<KeepOnDevice> {
     ModuleOp module = getOperation();
     auto &facts = getAnalysis<ModuleFacts>();
     auto builder = CodeBuilder::forModule(module);
+    dropBorrowedKeepers(module, facts);
     Procedures keepers = findKeepers(module, facts);
     for (Operation *op : keepers) {
       auto keeper = cast<func::FuncOp>(op);
@@ -354,7 +389,7 @@ struct KeepOnDevice : spruce::impl::KeepOnDeviceBase<KeepOnDevice> {
     // The runtime keeps the addresses of arguments, and writes to them later.
     for (auto procedure : module.getOps<func::FuncOp>())
       if (keepers.contains(procedure) ||
-          (isElsewhere(procedure) && !flang::isRuntimeRoutine(procedure)))
+          (procedure.isDeclaration() && !flang::isRuntimeRoutine(procedure)))
         for (auto [number, type] :
              llvm::enumerate(procedure.getArgumentTypes()))
           if (locatesData(type))

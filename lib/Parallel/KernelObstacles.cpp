@@ -116,6 +116,9 @@ std::string KernelMaker::findObstacle(Operation *code) {
     if (!llvm::all_of(op->getOperandTypes(), suitsDevice) ||
         !llvm::all_of(op->getResultTypes(), suitsDevice))
       return "it uses a type that a GPU lacks, or that holds addresses";
+    if (isa<fir::ConvertOp>(op) && locatesData(op->getOperand(0).getType()) !=
+                                       locatesData(op->getResult(0).getType()))
+      return "it takes addresses for numbers";
     if (!needsNoLibrary(op))
       return "it needs a routine that only the host has";
     if (isa<fir::AllocaOp, fir::AllocMemOp>(op) &&

@@ -26,6 +26,15 @@ constexpr llvm::StringLiteral dealtAttribute = "spruce.dealt";
 /// data.
 constexpr llvm::StringLiteral launchAttribute = "spruce.launch";
 
+/// Whether `procedure` is a copy of another file's, which a call may run
+/// instead.
+inline bool isBorrowed(mlir::func::FuncOp procedure) {
+  auto linkage =
+      procedure->getAttrOfType<mlir::LLVM::LinkageAttr>("llvm.linkage");
+  return linkage &&
+         linkage.getLinkage() == mlir::LLVM::Linkage::AvailableExternally;
+}
+
 /// Whether a kernel gets a copy of the scalar at `address` among its arguments.
 bool travelsByValue(mlir::Value address);
 /// Whether `write` may go through `operand`.

@@ -152,7 +152,7 @@ static std::optional<int64_t> getFixedPlace(const Access &access, size_t size) {
 
 /// Whether each iteration defines all of an array before it reads any, or each
 /// element of a short one.
-static bool isOverwrittenFirst(NestOp nest, ArrayRef<Access> accesses,
+static bool isOverwrittenFirst(ArrayRef<Access> accesses,
                                MemoryAnalysis &analysis) {
   constexpr int64_t longestVector = 64;
   Value array = accesses.front().root.view;
@@ -160,6 +160,10 @@ static bool isOverwrittenFirst(NestOp nest, ArrayRef<Access> accesses,
     return false;
   int64_t size = analysis.getExtent(array, 0).getIfConstant().value_or(0);
   llvm::SmallBitVector defined(size <= longestVector ? size : 0);
+  // The innermost block that has them all.
+  Block *scope = accesses.front().op->getBlock();
+  while (!scope->findAncestorOpInBlock(*accesses.back().op))
+    scope = scope->getParentOp()->getBlock();
   Operation *filler = nullptr;
   for (const Access &given : accesses) {
     if (!given.address || given.root.view != array)
@@ -173,10 +177,10 @@ static bool isOverwrittenFirst(NestOp nest, ArrayRef<Access> accesses,
     if (!given.isWrite || !getAssignedScalar(given.op)) {
       if (!place || !defined[*place])
         return false;
-    } else if (given.op->getParentOp() == nest) {
+    } else if (given.op->getBlock() == scope) {
       if (place)
         defined.set(*place);
-    } else if (given.op->getParentOp()->getParentOp() == nest &&
+    } else if (given.op->getParentOp()->getBlock() == scope &&
                coversArray(access, analysis)) {
       filler = given.op->getParentOp();
     }
@@ -203,5 +207,5 @@ bool parallel::isScratch(NestOp nest, ArrayRef<Access> accesses,
         return nest->isAncestor(user) || isa<fir::FreeMemOp>(user);
       }))
     return false;
-  return !root.isUserVariable() || isOverwrittenFirst(nest, accesses, analysis);
+  return !root.isUserVariable() || isOverwrittenFirst(accesses, analysis);
 }

@@ -64,7 +64,7 @@ class Chooser {
 public:
   Chooser(const ModuleFacts &facts, const CostModel &costs,
           KernelMaker *kernels)
-      : facts(facts), costs(costs), kernels(kernels) {}
+      : facts(facts), costs(costs), kernels(kernels), callees(facts) {}
 
   void visit(Operation *op);
   /// Tells of the statements and loops that have got no candidate.
@@ -80,6 +80,7 @@ private:
   const ModuleFacts &facts;
   const CostModel &costs;
   KernelMaker *kernels;
+  Callees callees;
   /// A statement has several nests. The first reason for each is enough.
   llvm::MapVector<Location, std::string> reasons;
   DenseSet<Location> parallelPlaces;
@@ -110,7 +111,7 @@ std::string Chooser::tryChoosing(NestOp nest) {
     IterationSpace space(nest, analysis);
     IterationSpace::Assumptions assumed;
     Sharing &sharing = candidate.sharing =
-        findSharing(nest, space, analysis, assumed);
+        findSharing(nest, space, analysis, callees, assumed);
     if (!sharing.obstacle.empty())
       return sharing.obstacle;
     keepUsefulIndices(nest, sharing, analysis);
@@ -263,7 +264,8 @@ struct ShareNests : spruce::impl::ShareNestsBase<ShareNests> {
                     kernels ? &*kernels : nullptr);
     auto procedures = llvm::to_vector(module.getOps<func::FuncOp>());
     for (func::FuncOp procedure : procedures)
-      chooser.visit(procedure);
+      if (!kernels || !isBorrowed(procedure))
+        chooser.visit(procedure);
     chooser.explain();
 
     auto builder = CodeBuilder::forModule(module);

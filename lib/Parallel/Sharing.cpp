@@ -26,26 +26,7 @@ using namespace spruce::parallel;
 
 using Accesses = SmallVector<Access, 0>;
 
-/// Whether `call` has no effect but its accesses, and no state of its own.
-static bool isReentrant(fir::CallOp call, const ModuleFacts &facts) {
-  if (facts.isPureCall(call))
-    return true;
-  if (!facts.callsRuntime(call))
-    return false;
-  flang::RuntimeCall routine(call);
-  // Those of runtime/Embedded lock what state they have. Others do I/O.
-  if (StringRef name = call.getCalleeAttr().getLeafReference(); !routine)
-    return name.starts_with("__spruce_") &&
-           !name.starts_with("__spruce_intrinsic_");
-  using flang::Role;
-  return routine.has(flang::OnlyReads) ||
-         llvm::is_contained({Role::Allocate, Role::AllocateSource,
-                             Role::SetBounds, Role::Deallocate, Role::Assign,
-                             Role::Initialize, Role::Destroy, Role::Abort},
-                            routine.getRole());
-}
-
-static StringRef findObstacle(NestOp nest, const ModuleFacts &facts) {
+static StringRef findObstacle(NestOp nest, Callees &callees) {
   if (isInStrictProcedure(nest))
     return "its floating-point flags or modes can be observed";
   if (holds<CheckOp>(nest))
@@ -58,17 +39,18 @@ static StringRef findObstacle(NestOp nest, const ModuleFacts &facts) {
     return "it does input or output";
   if (holds(nest, [&](Operation *op) {
         auto call = dyn_cast<fir::CallOp>(op);
-        return call && !isReentrant(call, facts);
+        return call && !callees.isReentrant(call);
       }))
-    return "it calls a procedure that is not PURE";
+    return "it calls a procedure that may have effects of its own";
   return {};
 }
 
 namespace {
 class SharingFinder {
 public:
-  SharingFinder(NestOp nest, IterationSpace &space, MemoryAnalysis &analysis)
-      : nest(nest), space(space), analysis(analysis) {}
+  SharingFinder(NestOp nest, IterationSpace &space, MemoryAnalysis &analysis,
+                Callees &callees)
+      : nest(nest), space(space), analysis(analysis), callees(callees) {}
 
   Sharing run(IterationSpace::Assumptions &assumed);
 
@@ -83,6 +65,7 @@ private:
   NestOp nest;
   IterationSpace &space;
   MemoryAnalysis &analysis;
+  Callees &callees;
   /// In the order of the code.
   Accesses shared;
   Sharing sharing;
@@ -143,8 +126,6 @@ void SharingFinder::separatePrivates() {
       return each.root.storage == write.root.storage;
     };
     if (write.root.allocation && seen.insert(write.root.storage).second &&
-        (!write.root.isUserVariable() || !write.path.empty() ||
-         isDefinedIn(write.root.view, nest)) &&
         isScratch(nest, take(isInStorage), analysis)) {
       sharing.privates.push_back(write.root.allocation);
       llvm::erase_if(shared, isInStorage);
@@ -231,12 +212,16 @@ void SharingFinder::findIndices(IterationSpace::Assumptions &assumed) {
 }
 
 Sharing SharingFinder::run(IterationSpace::Assumptions &assumed) {
-  sharing.obstacle = findObstacle(nest, analysis.getFacts());
+  sharing.obstacle = findObstacle(nest, callees);
   if (!sharing.obstacle.empty())
     return sharing;
   shared = analysis.getAccesses(nest);
-  llvm::erase_if(shared,
-                 [](const Access &each) { return movesStack(each.op); });
+  llvm::erase_if(shared, [](const Access &each) {
+    // The assignment of a number reads nothing.
+    return movesStack(each.op) || (!each.isWrite && getAssignedScalar(each.op));
+  });
+  for (Access &access : shared)
+    callees.refine(access, analysis);
   space.getVariation().assumeWrites(take(std::mem_fn(&Access::isWrite)));
   for (Access &access : shared)
     access = space.describe(access);
@@ -247,7 +232,7 @@ Sharing SharingFinder::run(IterationSpace::Assumptions &assumed) {
 }
 
 Sharing parallel::findSharing(NestOp nest, IterationSpace &space,
-                              MemoryAnalysis &analysis,
+                              MemoryAnalysis &analysis, Callees &callees,
                               IterationSpace::Assumptions &assumed) {
-  return SharingFinder(nest, space, analysis).run(assumed);
+  return SharingFinder(nest, space, analysis, callees).run(assumed);
 }

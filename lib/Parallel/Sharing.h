@@ -8,6 +8,7 @@
 #define SPRUCE_PARALLEL_SHARING_H
 
 #include "Accumulations.h"
+#include "Callees.h"
 #include "spruce/Analysis/IterationSpace.h"
 
 namespace spruce::parallel {
@@ -28,13 +29,8 @@ struct Sharing {
 /// `space` is that of `nest`, and has been asked nothing yet. The answer holds
 /// where a test finds what this adds to `assumed`.
 Sharing findSharing(NestOp nest, IterationSpace &space,
-                    MemoryAnalysis &analysis,
+                    MemoryAnalysis &analysis, Callees &callees,
                     IterationSpace::Assumptions &assumed);
-
-/// Whether `op` only marks a depth of the stack, or returns to one.
-inline bool movesStack(mlir::Operation *op) {
-  return llvm::isa<mlir::LLVM::StackSaveOp, mlir::LLVM::StackRestoreOp>(op);
-}
 
 } // namespace spruce::parallel
 

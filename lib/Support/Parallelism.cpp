@@ -8,7 +8,6 @@
 #include "spruce/Analysis/Walks.h"
 #include "spruce/Support/Environment.h"
 #include "spruce/Support/Recipes.h"
-#include "spruce/Support/Remarks.h"
 #include "spruce/Tuning/Parallel.h"
 
 using namespace mlir;
@@ -23,8 +22,7 @@ void ParallelRequest::attachTo(ModuleOp module) const {
 
 ParallelRequest ParallelRequest::at(Operation *op) {
   for (; !isa<ModuleOp>(op); op = op->getParentOp())
-    if (isConstruct(op) || isa<fir::GlobalOp>(op) ||
-        (isa<func::FuncOp>(op) && isImported(op->getLoc())))
+    if (isConstruct(op) || isa<fir::GlobalOp>(op))
       return {};
   auto fields = op->getAttrOfType<DenseI64ArrayAttr>(marks::parallelism);
   if (!fields)

@@ -32,7 +32,7 @@ enum class Workplace { Serial, Threads, Device };
 /// What the options ask for.
 struct ParallelRequest {
   /// The request for the code at `op`. That is serial inside an OpenMP
-  /// construct, and in a body that belongs to another file.
+  /// construct.
   static ParallelRequest at(mlir::Operation *op);
   void attachTo(mlir::ModuleOp module) const;
 

@@ -247,6 +247,15 @@ static void raiseConcurrent(fir::DoConcurrentOp construct,
     inlineIteration(builder, loop, indices, loop.getReduceVars(), symbols);
     return Values();
   });
+  // A scalar that is reduced into needs no second name.
+  for (Value variable : loop.getReduceVars())
+    for (Operation *user : llvm::to_vector(variable.getUsers()))
+      if (isa<hlfir::DeclareOp>(user) && nest->isAncestor(user) &&
+          fir::isa_trivial(fir::unwrapRefType(variable.getType())) &&
+          user->getResult(0).getType() == variable.getType()) {
+        user->replaceAllUsesWith(ValueRange{variable, variable});
+        user->erase();
+      }
   construct.erase();
 }
 
