@@ -77,6 +77,7 @@ void spruce::addOpenMPPasses(mlir::PassManager &pm,
   }
   pm.addPass(createKeepLoopIndices({job.privateIndices}));
   pm.addPass(flangomp::createGenericLoopConversionPass());
+  pm.addPass(createFindLastIteration());
   pm.addPass(createConditionalLastprivate({job.isSimdOnly}));
   if (job.isSimdOnly)
     return;

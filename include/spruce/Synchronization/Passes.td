@@ -16,6 +16,10 @@ def ConditionalLastprivate : SprucePass<"spruce-conditional-lastprivate"> {
                         "There are no threads">];
 }
 
+def FindLastIteration : SprucePass<"spruce-find-last-iteration"> {
+  let summary = "Tell the iteration that stores LASTPRIVATE by the loop's own bounds";
+}
+
 def LowerDoacross : SprucePass<"spruce-lower-doacross"> {
   let summary = "Make the iterations of an ORDERED(n) loop wait for each other";
   let description = [{

@@ -12,7 +12,7 @@
 #define GEN_PASS_DEF_CONDITIONALLASTPRIVATE
 #include "../Regions/LoopNests.h"
 #include "../Regions/Symbols.h"
-#include "Meetings.h"
+#include "Surroundings.h"
 #include "spruce/Synchronization/Marks.h"
 #include "spruce/Synchronization/Passes.h"
 
@@ -88,13 +88,6 @@ static Value getTurn(CodeBuilder &builder, Operation *construct,
   Block &sections = construct->getRegion(0).front();
   return builder.word(std::distance(
       sections.begin(), sections.findAncestorOpInBlock(*op)->getIterator()));
-}
-
-/// The construct with its wrappers, around which code can be put.
-static Operation *getOutermost(Operation *construct) {
-  while (isa<omp::LoopWrapperInterface>(construct->getParentOp()))
-    construct = construct->getParentOp();
-  return construct;
 }
 
 namespace {

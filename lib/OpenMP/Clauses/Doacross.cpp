@@ -12,7 +12,7 @@
 
 #define GEN_PASS_DEF_LOWERDOACROSS
 #include "../Regions/LoopNests.h"
-#include "Meetings.h"
+#include "Surroundings.h"
 #include "spruce/Synchronization/Marks.h"
 #include "spruce/Synchronization/Passes.h"
 

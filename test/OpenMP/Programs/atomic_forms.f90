@@ -45,7 +45,7 @@ contains
       seen = 0
       do
         tickets(i) = seen + 1
-        !$omp atomic weak compare capture
+        !$omp atomic compare, weak, capture
         if (next == tickets(i) - 1) then
           next = tickets(i)
         else
@@ -126,6 +126,14 @@ contains
     !$omp atomic fail(acquire)
     a(2) = max(a(2), 1, 0, limit)
     call holds('conversions', r == 3 .and. all(a == [9, 7, 3]) .and. calls == 2)
+    !$omp atomic
+    a(1) = a(1)*(-1)
+    !$omp atomic capture
+    v = a(1)
+    a(1) = 0*a(1)
+    !$omp atomic weak compare
+    if (a(1) == 0) a(1) = 4
+    call holds('folded products', v == -9 .and. a(1) == 4)
     !$omp atomic write
     long = 1
     !$omp atomic capture

@@ -78,6 +78,14 @@ program main
   end do
   call holds('nested', found == 27)
 
+  ! A plain LASTPRIVATE may be a bound of its own loop.
+  plain = 20
+  !$omp parallel do lastprivate(plain, i)
+  do i = 1, plain, 3
+    plain = 100 + i
+  end do
+  call same('bound', [plain, i], [119, 22])
+
   flag = .false.
   !$omp parallel sections lastprivate(conditional: found, flag)
   found = 1

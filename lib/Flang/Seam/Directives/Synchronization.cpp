@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // Lowering refuses both. They get here the marks from which the passes of
-// lib/OpenMP/Clauses make code.
+// lib/OpenMP/Clauses make code. The parser gets help with them and with ATOMIC.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,23 +29,46 @@ using parser::OmpDoacross;
 
 /// Blanks what the parser lacks and does not need: WEAK, which only permits a
 /// comparison to fail, and all that follows SOURCE in a DOACROSS clause.
-/// Returns whether there is such a clause.
+/// Returns whether there is a DOACROSS or a CAPTURE clause.
 static bool blankOptionalWords(llvm::StringRef text) {
-  bool hasDoacross = false;
+  static const llvm::Regex weak(
+      "^!\\$omp *atomic(([^()]|\\([^()]*\\))*[^ ,(])?([ ,]*weak)"),
+      source("^!\\$omp *ordered.*doacross *\\( *source *(: "
+             "*(omp_cur_iteration)?)");
+  bool isFound = false;
   for (size_t at = 0; (at = text.find("!$omp", at)) != text.npos; ++at) {
-    static const llvm::Regex weak(
-        "^!\\$omp *atomic([^()]|\\([^()]*\\))*(weak)"),
-        source("^!\\$omp *ordered.*(doacross) *\\( *source *(: "
-               "*(omp_cur_iteration)?)");
     llvm::StringRef line = text.slice(at, text.find('\n', at));
-    llvm::SmallVector<llvm::StringRef> parts;
-    bool mayBeDoacross = line.contains("doacross");
-    hasDoacross |= mayBeDoacross;
-    if ((line.contains("compare") && weak.match(line, &parts)) ||
-        (mayBeDoacross && source.match(line, &parts)))
-      std::fill_n(const_cast<char *>(parts[2].data()), parts[2].size(), ' ');
+    auto blank = [&](const llvm::Regex &pattern, size_t group) {
+      if (llvm::SmallVector<llvm::StringRef> parts; pattern.match(line, &parts))
+        std::fill_n(const_cast<char *>(parts[group].data()),
+                    parts[group].size(), ' ');
+    };
+    if (line.contains("compare"))
+      blank(weak, 3);
+    if (line.contains("doacross"))
+      blank(source, 1);
+    isFound |= line.contains("doacross") || line.contains("capture");
   }
-  return hasDoacross;
+  return isFound;
+}
+
+/// With no END ATOMIC, the parser gives a construct only its first statement.
+static void completeCaptures(parser::Block &block) {
+  for (auto part = block.begin(); part != block.end(); ++part) {
+    auto *any = parser::Unwrap<parser::OpenMPConstruct>(*part);
+    auto *atomic =
+        any ? std::get_if<parser::OpenMPAtomicConstruct>(&any->u) : nullptr;
+    if (!atomic || !atomic->IsCapture() || atomic->EndDir() ||
+        std::next(part) == block.end())
+      continue;
+    auto &body = std::get<parser::Block>(atomic->t);
+    if (body.size() != 1 || parser::omp::IsStrictlyStructuredBlock(body))
+      continue;
+    const auto *choice = parser::Unwrap<parser::IfConstruct>(body.front());
+    if (!choice ||
+        !std::get<std::optional<parser::IfConstruct::ElseBlock>>(choice->t))
+      body.splice(body.end(), block, std::next(part));
+  }
 }
 
 namespace {
@@ -90,16 +113,17 @@ takeImpliedIterations(parser::OpenMPSimpleStandaloneConstruct &construct) {
 }
 
 using ParseProgram = void(parser::Parsing &, llvm::raw_ostream &);
-SPRUCE_WRAP(ParseProgram, flangsParse, parseWithDoacross,
+SPRUCE_WRAP(ParseProgram, flangsParse, parseAndComplete,
             "_ZN7Fortran6parser7Parsing5ParseERN4llvm11raw_ostreamE");
 
-void parseWithDoacross(parser::Parsing &parsing, llvm::raw_ostream &log) {
-  bool hasDoacross = blankOptionalWords(toText(parsing.cooked().AsCharBlock()));
+void parseAndComplete(parser::Parsing &parsing, llvm::raw_ostream &log) {
+  bool needsWalk = blankOptionalWords(toText(parsing.cooked().AsCharBlock()));
   flangsParse(parsing, log);
-  if (!hasDoacross || !parsing.parseTree())
+  if (!needsWalk || !parsing.parseTree())
     return;
   Walker walker;
   walker.after<parser::OpenMPSimpleStandaloneConstruct>(takeImpliedIterations);
+  walker.before<parser::Block>(completeCaptures);
   walker.walk(*parsing.parseTree());
 }
 
