@@ -297,31 +297,19 @@ getConditionalNames(lower::AbstractConverter &converter,
   return names;
 }
 
-/// Lowering has put `construct` just before `end`, as if it had no modifier.
-static void markConditionalLastprivate(lower::AbstractConverter &converter,
-                                       const parser::OpenMPConstruct &construct,
-                                       mlir::OpBuilder::InsertPoint end) {
-  const parser::OmpDirectiveSpecification *directive = nullptr;
+/// The directive of a construct that may have a LASTPRIVATE clause, or null.
+static const parser::OmpDirectiveSpecification *
+getLoopOrSections(const parser::OpenMPConstruct &construct) {
   if (const auto *loop = std::get_if<parser::OpenMPLoopConstruct>(&construct.u))
-    directive = &loop->BeginDir();
-  else if (const auto *sections =
-               std::get_if<parser::OpenMPSectionsConstruct>(&construct.u))
-    directive = &sections->BeginDir();
-  if (!directive)
-    return;
-  auto names = getConditionalNames(converter, *directive);
-  if (names.empty())
-    return;
-  mlir::Location loc = converter.genLocation(directive->source);
-  for (llvm::omp::Directive leaf :
-       llvm::omp::getLeafConstructsOrSelf(directive->DirId()))
-    if (leaf == llvm::omp::OMPD_distribute ||
-        leaf == llvm::omp::OMPD_taskloop || leaf == llvm::omp::OMPD_loop)
-      fir::emitFatalError(loc,
-                          "LASTPRIVATE(CONDITIONAL:) is supported only on DO, "
-                          "SIMD and SECTIONS",
-                          /*genCrashDiag=*/false);
+    return &loop->BeginDir();
+  const auto *sections =
+      std::get_if<parser::OpenMPSectionsConstruct>(&construct.u);
+  return sections ? &sections->BeginDir() : nullptr;
+}
 
+/// Lowering has put the construct just before `end`, as if it had no modifier.
+static void markConditional(mlir::OpBuilder::InsertPoint end,
+                            mlir::ArrayAttr names) {
   mlir::Operation *made = nullptr;
   for (mlir::Operation &op :
        llvm::make_range(end.getBlock()->begin(), end.getPoint()))
@@ -330,8 +318,7 @@ static void markConditionalLastprivate(lower::AbstractConverter &converter,
   made->walk<mlir::WalkOrder::PreOrder>([&](mlir::Operation *op) {
     if (!llvm::isa<mlir::omp::LoopNestOp, mlir::omp::SectionsOp>(op))
       return mlir::WalkResult::advance();
-    op->setAttr(openmp::conditionalAttribute,
-                mlir::ArrayAttr::get(op->getContext(), names));
+    op->setAttr(openmp::conditionalAttribute, names);
     return mlir::WalkResult::interrupt();
   });
 }
@@ -342,7 +329,22 @@ void seam::lowerSynchronization(lower::AbstractConverter &converter,
                                 llvm::function_ref<void()> lower) {
   if (lowerDoacross(converter, evaluation, construct))
     return;
-  auto end = converter.getFirOpBuilder().saveInsertionPoint();
+  const auto *directive = getLoopOrSections(construct);
+  if (!directive)
+    return lower();
+  auto names = getConditionalNames(converter, *directive);
+  if (names.empty())
+    return lower();
+  for (llvm::omp::Directive leaf :
+       llvm::omp::getLeafConstructsOrSelf(directive->DirId()))
+    if (leaf == llvm::omp::OMPD_distribute ||
+        leaf == llvm::omp::OMPD_taskloop || leaf == llvm::omp::OMPD_loop)
+      fir::emitFatalError(converter.genLocation(directive->source),
+                          "LASTPRIVATE(CONDITIONAL:) is supported only on DO, "
+                          "SIMD and SECTIONS",
+                          /*genCrashDiag=*/false);
+  fir::FirOpBuilder &builder = converter.getFirOpBuilder();
+  auto end = builder.saveInsertionPoint();
   lower();
-  markConditionalLastprivate(converter, construct, end);
+  markConditional(end, builder.getArrayAttr(names));
 }
