@@ -13,7 +13,7 @@ LAYERS = """
     Arrays Arrays/Form Arrays/Emit Arrays/Strings Arrays/Reports Calls Calls/Inline
     Modules Records Memory Checks
     Flang Flang/Repairs Flang/Raise Transforms Phases ABI
-    OpenMP OpenMP/Regions OpenMP/Offload OpenMP/Transfers OpenMP/GPU OpenMP/Threads
+    Directives OpenMP OpenMP/Syntax OpenMP/Regions OpenMP/Offload OpenMP/Transfers OpenMP/GPU OpenMP/Threads
     OpenMP/Clauses OpenMP/Reductions OpenACC Parallel
     LLVM LLVM/Loops Driver/Options Driver/Jobs Driver
     Flang/Seam Flang/Seam/Source Flang/Seam/Walk Flang/Seam/Tree Flang/Seam/Symbols

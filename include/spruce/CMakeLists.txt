@@ -1,5 +1,5 @@
 add_spruce_dialect()
-foreach(group ABI Arrays Calls Checks Flang Intrinsics Loops Memory OpenACC OpenMP Parallel Phases
-              Records Synchronization)
+foreach(group ABI Arrays Calls Checks Directives Flang Intrinsics Loops Memory OpenACC OpenMP
+              Parallel Phases Records Synchronization)
   add_spruce_passes(${group})
 endforeach()

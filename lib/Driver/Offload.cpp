@@ -5,9 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "spruce/Driver/Offload.h"
+#include "spruce/Directives/Passes.h"
 #include "spruce/Driver/OpenACC.h"
 #include "spruce/Driver/Options/Parallelism.h"
 #include "spruce/OpenMP/Passes.h"
+#include "spruce/OpenMP/Selectors.h"
 #include "spruce/Synchronization/Passes.h"
 #include "clang/Driver/Action.h"
 #include "clang/Driver/Compilation.h"
@@ -22,6 +24,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/TargetParser/Host.h"
 
     using namespace spruce;
 namespace options = clang::options;
@@ -176,6 +179,20 @@ static bool selectsOffload(const llvm::opt::ArgList &arguments,
   return pattern && llvm::Regex(pattern->getValue()).match("spruce-offload");
 }
 
+static void findDevices(const llvm::opt::InputArgList &parsed) {
+  openmp::Devices &devices = openmp::getDevices();
+  devices.own.triple = llvm::Triple(parsed.getLastArgValue(
+      options::OPT_triple, llvm::sys::getDefaultTargetTriple()));
+  devices.own.isHost = !thisJob.isDevice;
+  devices.hasRuntime = !thisJob.isSimdOnly;
+  if (thisJob.isDevice)
+    devices.offload = {devices.own};
+  else
+    for (const std::string &triple :
+         parsed.getAllArgValues(options::OPT_offload_targets_EQ))
+      devices.offload.push_back({llvm::Triple(triple), /*isHost=*/false, {}});
+}
+
 bool spruce::adaptOpenMPArguments(
     llvm::SmallVectorImpl<const char *> &arguments) {
   unsigned missingIndex, missingCount;
@@ -192,6 +209,7 @@ bool spruce::adaptOpenMPArguments(
   // For `-mmlir -mlir-print-ir-after=`.
   registerOpenMPPasses();
   registerSynchronizationPasses();
+  registerDirectivesPasses();
   thisJob.isEnabled = true;
   thisJob.isSimdOnly = !parsed.hasArg(options::OPT_fopenmp);
   thisJob.isDevice = parsed.hasArg(options::OPT_fopenmp_is_target_device);
@@ -199,6 +217,7 @@ bool spruce::adaptOpenMPArguments(
       parsed.getLastArgValue(options::OPT_fopenmp_host_ir_file_path);
   thisJob.isGPU =
       llvm::Triple(parsed.getLastArgValue(options::OPT_triple)).isGPU();
+  findDevices(parsed);
   thisJob.reportsTransfers = selectsOffload(parsed, options::OPT_Rpass_EQ);
   thisJob.reportsMissed = selectsOffload(parsed, options::OPT_Rpass_missed_EQ);
   for (const llvm::opt::Arg *argument : parsed) {

@@ -8,6 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "spruce/Directives/Passes.h"
 #include "spruce/Driver/Offload.h"
 #include "spruce/Driver/OpenACC.h"
 #include "spruce/Driver/Options/Options.h"
@@ -55,6 +56,7 @@ void spruce::addOpenMPPasses(mlir::PassManager &pm,
   pm.addPass(createDescribeProcedures());
   pm.addPass(createRepairClauses());
   pm.addPass(createRepairClones());
+  pm.addPass(createInlineScopes());
   pm.addPass(createExpandLinear());
   if (options.doConcurrentMappingKind != Mapping::DCMK_None)
     pm.addPass(createConcurrentToOpenMP(
@@ -71,11 +73,14 @@ void spruce::addOpenMPPasses(mlir::PassManager &pm,
 
   // This is the last point at which regions and their maps can be seen.
   pm.addPass(createLowerOffload({device, job.isSimdOnly}));
+  pm.addPass(createFoldDeviceTests());
   if (device) {
     pm.addPass(createGuardDynamicTypes());
     pm.addPass(createFilterDevice());
   }
+  pm.addPass(createApplyAllocators());
   pm.addPass(createKeepLoopIndices({job.privateIndices}));
+  pm.addPass(createBindLoops());
   pm.addPass(flangomp::createGenericLoopConversionPass());
   pm.addPass(createFindLastIteration());
   pm.addPass(createConditionalLastprivate({job.isSimdOnly}));

@@ -1,8 +1,8 @@
 # The routines of runtime/Embedded, as one bitcode file in a C++ array. Most are
 # not optimized here, since that depends on the user's target.
 set(embedded ${PROJECT_SOURCE_DIR}/runtime/Embedded)
-set(names Blas Blocks Checks Heap InitialThread Matmul Objects OwnedParts OwnedValues Pool Progress
-  Strings Threads)
+set(names Allocators Blas Blocks Checks Dependences Heap InitialThread Matmul Objects OwnedParts
+  OwnedValues Pool Progress Strings Threads)
 foreach(name ${names})
   set(optimization -O2 -Xclang -disable-llvm-passes)
   if(name MATCHES ^Owned)

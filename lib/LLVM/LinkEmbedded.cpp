@@ -42,8 +42,29 @@ static void leaveAsItIs(Function &routine) {
   routine.addFnAttr(Attribute::OptimizeNone);
 }
 
+/// Sends some calls of libomp to the routines that stand in for those.
+static void redirectOpenMP(Module &module) {
+  auto getDeclaration = [&](StringRef name) {
+    Function *function = module.getFunction(name);
+    return function && function->isDeclaration() ? function : nullptr;
+  };
+  auto redirect = [&](StringRef name, StringRef standIn) {
+    if (Function *routine = getDeclaration(name))
+      routine->setName(standIn);
+  };
+  if (const Triple &target = module.getTargetTriple();
+      target.isArch64Bit() && target.isLittleEndian() && !target.isGPU())
+    redirect("omp_init_allocator_", "__spruce_init_allocator");
+  if (getDeclaration("__spruce_list_dependence") ||
+      getDeclaration("__spruce_list_depend_object")) {
+    redirect("__kmpc_omp_task_with_deps", "__spruce_omp_task_with_deps");
+    redirect("__kmpc_omp_wait_deps", "__spruce_omp_wait_deps");
+  }
+}
+
 PreservedAnalyses spruce::LinkEmbedded::run(Module &module,
                                             ModuleAnalysisManager &analyses) {
+  redirectOpenMP(module);
   Function *caller = nullptr;
   for (Function &function : module) {
     if (!isWanted(function))

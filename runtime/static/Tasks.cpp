@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <functional>
 
 using namespace spruce::gomp;
 
@@ -39,6 +40,7 @@ struct Dependence {
   uint8_t kind;
 
   bool isOnlyInput() const { return kind == 1; }
+  bool isAllMemory() const { return kind == 0x80; }
 };
 } // namespace
 
@@ -48,6 +50,8 @@ static thread_local int runningTasks;
 static void **listDependences(int32_t count, const Dependence *given) {
   auto **list = static_cast<void **>(allocate((count + 2) * sizeof(void *)));
   size_t outputs = 0, next = count;
+  if (std::any_of(given, given + count, std::mem_fn(&Dependence::isAllMemory)))
+    refuse("OMP_ALL_MEMORY");
   for (const Dependence *item = given; item != given + count; ++item)
     list[2 + (item->isOnlyInput() ? --next : outputs++)] = item->address;
   list[0] = reinterpret_cast<void *>(size_t(count));

@@ -11,6 +11,7 @@
 #include "mlir/Transforms/Passes.h"
 #include "spruce/ABI/Passes.h"
 #include "spruce/Checks/Passes.h"
+#include "spruce/Directives/Passes.h"
 #include "spruce/OpenMP/Passes.h"
 #include "spruce/Parallel/Passes.h"
 #include "spruce/Phases/Passes.h"
@@ -19,6 +20,7 @@
 
 int main(int argc, char **argv) {
   spruce::registerABIPasses();
+  spruce::registerDirectivesPasses();
   spruce::registerOpenMPPasses();
   spruce::registerSynchronizationPasses();
   spruce::registerChecksPasses();

@@ -47,7 +47,22 @@ static bool isTolerated(const Message &error) {
                                     .contains("has an impure FINAL procedure"));
 }
 
+/// Whether OpenMP allows what this message is about. Where a part of the rule
+/// holds, Directives/DataSharing.cpp checks that.
+static bool isMistaken(const Message &error) {
+  static const llvm::Regex text(
+      "^(REQUIRES directive with .* found lexically after device construct|"
+      "At most one DEFAULTMAP clause|"
+      "The syntax .FLUSH clause|"
+      "Variable .* in IS_DEVICE_PTR clause must be a dummy argument|"
+      "ALLOCATE clause is not allowed on the ([A-Z ]* )?DO( SIMD)? directive|"
+      "`BIND\\(TEAMS\\)` must be specified|"
+      "Variable .* may not appear on both MAP and (FIRST)?PRIVATE)");
+  return text.match(error.ToString());
+}
+
 bool anyErrorOfGfortrans(Messages &messages, bool warningsAreErrors) {
+  messages.messages().remove_if(isMistaken);
   // After any other error, there is no need to look further.
   for (Message &message : messages.messages()) {
     if (message.IsFatal() && !isTolerated(message))

@@ -28,12 +28,12 @@ PrivateCopies openmp::makePrivateCopies(CodeBuilder &builder,
   construct->getRegion(0).front().eraseArguments(
       clauses.getPrivateBlockArgsStart(), copies.size());
   llvm::TypeSwitch<Operation *>(construct)
-      .Case<omp::DistributeOp, omp::ParallelOp, omp::SectionsOp, omp::SimdOp,
-            omp::SingleOp, omp::TaskOp, omp::TeamsOp, omp::WsloopOp>(
-          [](auto op) {
-            op.getPrivateVarsMutable().clear();
-            op.removePrivateSymsAttr();
-          });
+      .Case<omp::DistributeOp, omp::LoopOp, omp::ParallelOp, omp::SectionsOp,
+            omp::SimdOp, omp::SingleOp, omp::TaskOp, omp::TeamsOp,
+            omp::WsloopOp>([](auto op) {
+        op.getPrivateVarsMutable().clear();
+        op.removePrivateSymsAttr();
+      });
   return copies;
 }
 
@@ -72,12 +72,12 @@ Reductions openmp::startReductions(CodeBuilder &builder, Operation *construct) {
   construct->getRegion(0).front().eraseArguments(
       clauses.getReductionBlockArgsStart(), reductions.size());
   llvm::TypeSwitch<Operation *>(construct)
-      .Case<omp::ParallelOp, omp::SectionsOp, omp::TeamsOp, omp::WsloopOp>(
-          [](auto op) {
-            op.getReductionVarsMutable().clear();
-            op.removeReductionSymsAttr();
-            op.removeReductionByrefAttr();
-          });
+      .Case<omp::LoopOp, omp::ParallelOp, omp::SectionsOp, omp::TeamsOp,
+            omp::WsloopOp>([](auto op) {
+        op.getReductionVarsMutable().clear();
+        op.removeReductionSymsAttr();
+        op.removeReductionByrefAttr();
+      });
   return reductions;
 }
 
@@ -95,4 +95,27 @@ void openmp::combineCopy(CodeBuilder &builder, Reduction reduction) {
 
 void openmp::destroyCopy(CodeBuilder &builder, Reduction reduction) {
   followRecipe(builder, reduction.recipe.getCleanupRegion(), reduction.copy);
+}
+
+/// A lock whose name no CRITICAL construct of the user's can have.
+static FlatSymbolRefAttr getReductionLock(CodeBuilder &builder) {
+  constexpr StringLiteral name = "__spruce_teams";
+  if (!builder.symbols->lookup(name)) {
+    omp::CriticalDeclareOperands clauses;
+    clauses.symName = builder.getStringAttr(name);
+    builder.makeSymbol<omp::CriticalDeclareOp>(clauses);
+  }
+  return FlatSymbolRefAttr::get(builder.getContext(), name);
+}
+
+void openmp::combineInTurn(CodeBuilder &builder, const Reductions &reductions) {
+  if (reductions.empty())
+    return;
+  auto turn = builder.make<omp::CriticalOp>(getReductionLock(builder));
+  enterConstruct(builder, turn);
+  for (Reduction reduction : reductions)
+    combineCopy(builder, reduction);
+  builder.setInsertionPointAfter(turn);
+  for (Reduction reduction : reductions)
+    destroyCopy(builder, reduction);
 }

@@ -33,6 +33,8 @@ Reductions startReductions(CodeBuilder &builder, mlir::Operation *construct);
 /// Combines the copy into the original, with no regard for other threads.
 void combineCopy(CodeBuilder &builder, Reduction reduction);
 void destroyCopy(CodeBuilder &builder, Reduction reduction);
+/// Does both of those, while other threads and teams wait for their turn.
+void combineInTurn(CodeBuilder &builder, const Reductions &reductions);
 
 } // namespace spruce::openmp
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "../Wrap.h"
+#include "Allocators.h"
 #include "Synchronization.h"
 
 using namespace Fortran;
@@ -25,6 +26,8 @@ void lowerConstruct(lower::AbstractConverter &converter, lower::SymMap &symbols,
                     lower::pft::Evaluation &evaluation,
                     const parser::OpenMPConstruct &construct) {
   lowerSynchronization(converter, evaluation, construct, [&] {
-    flangsLowerConstruct(converter, symbols, context, evaluation, construct);
+    lowerWithAllocators(converter, evaluation, construct, [&] {
+      flangsLowerConstruct(converter, symbols, context, evaluation, construct);
+    });
   });
 }

@@ -10,6 +10,7 @@
 
 #include "../Messages.h"
 #include "../Wrap.h"
+#include "Directives.h"
 #include "Source.h"
 #include "flang/Parser/options.h"
 #include "flang/Parser/parsing.h"
@@ -110,9 +111,12 @@ const SourceFile *checkedPrescan(Parsing &parsing, const std::string &path,
   if (beingRead == Source)
     form = {&parsing.allCooked().allSources(), options.isFixedForm,
             unsigned(options.fixedFormColumns), hasOwnLines};
+  bool isParsed = beingRead == Source && !options.prescanAndReformat;
   const SourceFile *file = flangsPrescan(parsing, path, std::move(options));
   if (file && beingRead == Source)
     spruce::refuseUnfitSource(parsing);
+  if (file && isParsed)
+    rewriteDirectives(parsing);
   if (file && beingRead == ModuleFile)
     refuseForeignModule(*file, parsing.messages());
   if (file && beingRead == ModuleFile && lacksQuadPrecision(file->path()))

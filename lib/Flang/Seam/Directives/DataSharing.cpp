@@ -1,0 +1,434 @@
+//===- DataSharing.cpp - Clauses that depend on declarations --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Once a program unit's names are resolved, and before its constructs get their
+// own symbols, what the front end lacks is put as clauses that it has.
+//
+//===----------------------------------------------------------------------===//
+
+#include "../Walk/Nodes.h"
+#include "../Wrap.h"
+#include "flang/Lower/Mangler.h"
+#include "flang/Lower/OpenMP/Clauses.h"
+#include "flang/Parser/openmp-utils.h"
+#include "flang/Semantics/openmp-utils.h"
+#include "spruce/OpenMP/Requests.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace Fortran;
+using namespace Fortran::parser::literals;
+using namespace spruce;
+using namespace spruce::seam;
+using parser::OmpClause;
+using VariableCategory = parser::OmpVariableCategory::Value;
+using ListedObjects = std::list<parser::OmpObject>;
+
+static ListedObjects &getObjects(const OmpClause &clause) {
+  return const_cast<ListedObjects &>(parser::omp::GetOmpObjectList(clause)->v);
+}
+
+/// The variable or the COMMON block that a list item is, or is a part of.
+static const Symbol *getBaseSymbol(const parser::OmpObject &object) {
+  const parser::Name *name = std::get_if<parser::Name>(&object.u);
+  if (const auto *designator = std::get_if<parser::Designator>(&object.u))
+    name = &parser::GetFirstName(*designator);
+  return name && name->symbol ? &name->symbol->GetUltimate() : nullptr;
+}
+
+static VariableCategory getVariableCategory(const Symbol &variable) {
+  if (semantics::IsPointer(variable))
+    return VariableCategory::Pointer;
+  if (semantics::IsAllocatable(variable))
+    return VariableCategory::Allocatable;
+  const semantics::DeclTypeSpec *type = variable.GetType();
+  return variable.Rank() == 0 && type && type->AsIntrinsic() &&
+                 type->category() != semantics::DeclTypeSpec::Character
+             ? VariableCategory::Scalar
+             : VariableCategory::Aggregate;
+}
+
+namespace {
+class ConstructClauses {
+public:
+  ConstructClauses(SemanticsContext &context,
+                   parser::OmpDirectiveSpecification &directive,
+                   parser::Block &body)
+      : context(context), directive(directive), body(body),
+        leaves(llvm::omp::getLeafConstructsOrSelf(directive.DirId())) {
+    auto &list = std::get<std::optional<parser::OmpClauseList>>(directive.t);
+    if (!list)
+      list.emplace(std::list<OmpClause>());
+    clauses = &list->v;
+  }
+
+  /// `declared` are the DECLARE TARGET variables of the file.
+  void repair(const llvm::DenseSet<const Symbol *> &declared) {
+    if (leaves.front() == llvm::omp::OMPD_target) {
+      checkMappedPrivates();
+      splitDevicePointers();
+      expandDefaultFirstprivate(declared);
+    }
+    if (llvm::is_contained(leaves, llvm::omp::OMPD_teams) &&
+        !llvm::is_contained(leaves, llvm::omp::OMPD_parallel))
+      privatizeIndices();
+  }
+
+private:
+  using Names = llvm::MapVector<const Symbol *, parser::Name>;
+
+  bool isListed(const Symbol &variable,
+                llvm::ArrayRef<llvm::omp::Clause> kinds) const;
+  /// Whether `name` is a variable from outside with no attribute by a clause.
+  bool isUnlisted(const parser::Name &name) const;
+  template <typename Kind>
+  void addClause(ListedObjects objects, parser::CharBlock source);
+  template <typename Kind>
+  void addClause(const Names &names, parser::CharBlock source);
+
+  void checkMappedPrivates();
+  void splitDevicePointers();
+  void
+  expandDefaultFirstprivate(const llvm::DenseSet<const Symbol *> &declared);
+  void privatizeIndices();
+
+  SemanticsContext &context;
+  parser::OmpDirectiveSpecification &directive;
+  parser::Block &body;
+  llvm::ArrayRef<llvm::omp::Directive> leaves;
+  std::list<OmpClause> *clauses;
+};
+} // namespace
+
+bool ConstructClauses::isListed(const Symbol &variable,
+                                llvm::ArrayRef<llvm::omp::Clause> kinds) const {
+  const Symbol *block = semantics::FindCommonBlockContaining(variable);
+  for (const OmpClause &clause : *clauses)
+    if (llvm::is_contained(kinds, clause.Id()))
+      for (const parser::OmpObject &object : getObjects(clause)) {
+        const auto *blockName = std::get_if<parser::Name>(&object.u);
+        if (blockName ? block && block->name() == blockName->source
+                      : getBaseSymbol(object) == &variable)
+          return true;
+      }
+  return false;
+}
+
+bool ConstructClauses::isUnlisted(const parser::Name &name) const {
+  using namespace llvm::omp;
+  if (!name.symbol)
+    return false;
+  const Symbol &variable = name.symbol->GetUltimate();
+  const Symbol *outside =
+      context.FindScope(directive.source).FindSymbol(name.source);
+  return outside && &outside->GetUltimate() == &variable &&
+         semantics::IsVariableName(variable) &&
+         !variable.test(Symbol::Flag::OmpThreadprivate) &&
+         !isListed(variable,
+                   {OMPC_private, OMPC_firstprivate, OMPC_lastprivate,
+                    OMPC_linear, OMPC_reduction, OMPC_in_reduction, OMPC_map,
+                    OMPC_is_device_ptr, OMPC_has_device_addr});
+}
+
+template <typename Kind>
+void ConstructClauses::addClause(ListedObjects objects,
+                                 parser::CharBlock source) {
+  if (!objects.empty())
+    clauses->emplace_back(Kind(parser::OmpObjectList(std::move(objects))))
+        .source = source;
+}
+
+template <typename Kind>
+void ConstructClauses::addClause(const Names &names, parser::CharBlock source) {
+  ListedObjects objects;
+  for (const auto &[symbol, name] : names) {
+    parser::Designator designator{parser::DataRef(parser::Name(name))};
+    designator.source = name.source;
+    objects.emplace_back(std::move(designator));
+  }
+  addClause<Kind>(std::move(objects), source);
+}
+
+/// The front end's own check also counts the maps of other constructs.
+void ConstructClauses::checkMappedPrivates() {
+  for (const OmpClause &clause : *clauses)
+    if (leaves.size() == 1 && clause.Id() == llvm::omp::OMPC_map)
+      for (const parser::OmpObject &object : getObjects(clause))
+        if (const Symbol *variable = getBaseSymbol(object);
+            variable && isListed(*variable, {llvm::omp::OMPC_private,
+                                             llvm::omp::OMPC_firstprivate}))
+          refuse(context.messages(), clause.source,
+                 "'" + toText(variable->name()) +
+                     "' is both mapped and made private by this construct");
+}
+
+/// In IS_DEVICE_PTR, what is no C_PTR is as in HAS_DEVICE_ADDR.
+void ConstructClauses::splitDevicePointers() {
+  ListedObjects others;
+  parser::CharBlock source;
+  clauses->remove_if([&](const OmpClause &clause) {
+    if (clause.Id() != llvm::omp::OMPC_is_device_ptr)
+      return false;
+    source = clause.source;
+    ListedObjects &objects = getObjects(clause);
+    for (auto next = objects.begin(); next != objects.end();) {
+      auto object = next++;
+      if (const Symbol *variable = getBaseSymbol(*object);
+          variable && !semantics::IsBuiltinCPtr(*variable))
+        others.splice(others.end(), objects, object);
+    }
+    return objects.empty();
+  });
+  addClause<OmpClause::HasDeviceAddr>(std::move(others), source);
+}
+
+void ConstructClauses::expandDefaultFirstprivate(
+    const llvm::DenseSet<const Symbol *> &declared) {
+  llvm::SmallVector<VariableCategory> given, copied;
+  parser::CharBlock source;
+  clauses->remove_if([&](const OmpClause &clause) {
+    const auto *defaultmap = std::get_if<OmpClause::Defaultmap>(&clause.u);
+    if (!defaultmap)
+      return false;
+    const auto &[behavior, modifiers] = defaultmap->v.t;
+    VariableCategory category = modifiers && !modifiers->empty()
+                                    ? std::get<0>(modifiers->front().u).v
+                                    : VariableCategory::All;
+    given.push_back(category);
+    if (llvm::count(given, category) > 1 ||
+        (given.size() > 1 && llvm::is_contained(given, VariableCategory::All)))
+      refuse(context.messages(), clause.source,
+             "Two DEFAULTMAP clauses apply to one category of variable");
+    if (behavior != parser::OmpDefaultmapClause::ImplicitBehavior::Firstprivate)
+      return false;
+    copied.push_back(category);
+    source = clause.source;
+    return true;
+  });
+  if (copied.empty())
+    return;
+
+  Names names;
+  Walker walker;
+  walker.after<parser::Name>([&](parser::Name &name) {
+    if (!isUnlisted(name))
+      return;
+    const Symbol &variable = name.symbol->GetUltimate();
+    VariableCategory category = getVariableCategory(variable);
+    bool isSoAnyway = category == VariableCategory::Scalar &&
+                      !variable.attrs().test(semantics::Attr::TARGET);
+    if (!isSoAnyway && !declared.contains(&variable) &&
+        (copied.front() == VariableCategory::All ||
+         llvm::is_contained(copied, category)))
+      names.insert({&variable, name});
+  });
+  walker.walk(body);
+  // The threads share the region's copy without being told.
+  clauses->remove_if([&](const OmpClause &clause) {
+    if (clause.Id() != llvm::omp::OMPC_shared)
+      return false;
+    getObjects(clause).remove_if([&](const parser::OmpObject &object) {
+      return names.contains(getBaseSymbol(object));
+    });
+    return getObjects(clause).empty();
+  });
+  addClause<OmpClause::Firstprivate>(names, source);
+}
+
+/// The index of a sequential loop is private in TEAMS, as it is in PARALLEL.
+/// The front end would have the teams share it.
+void ConstructClauses::privatizeIndices() {
+  Names names;
+  llvm::DenseSet<const Symbol *> kept;
+  bool isAssociated = leaves.back() != llvm::omp::OMPD_teams;
+  Walker walker;
+  walker.before<parser::OpenMPConstruct>([&](parser::OpenMPConstruct &inner) {
+    auto id = parser::omp::GetOmpDirectiveName(inner).v;
+    bool hasThreads = llvm::is_contained(llvm::omp::getLeafConstructsOrSelf(id),
+                                         llvm::omp::OMPD_parallel);
+    isAssociated = !hasThreads &&
+                   std::holds_alternative<parser::OpenMPLoopConstruct>(inner.u);
+    return !hasThreads;
+  });
+  walker.before<OmpClause>([&](OmpClause &clause) {
+    if (clause.Id() == llvm::omp::OMPC_lastprivate)
+      for (const parser::OmpObject &object : getObjects(clause))
+        kept.insert(getBaseSymbol(object));
+  });
+  walker.before<parser::LoopControl::Bounds>([&](auto &bounds) {
+    const parser::Name &index = bounds.name.thing;
+    if (!std::exchange(isAssociated, false) && isUnlisted(index) &&
+        !isListed(index.symbol->GetUltimate(), llvm::omp::OMPC_shared))
+      names.insert({&index.symbol->GetUltimate(), index});
+  });
+  walker.walk(body);
+  names.remove_if([&](auto &entry) { return kept.contains(entry.first); });
+  addClause<OmpClause::Private>(names, directive.source);
+}
+
+namespace {
+struct DeclaredVariant {
+  const Symbol *base, *variant;
+  openmp::Selector selector;
+};
+} // namespace
+static std::vector<DeclaredVariant> declaredVariants;
+
+/// `condition` is the value of the selector's CONDITION trait, if it has one.
+static llvm::Error noteVariant(SemanticsContext &context,
+                               const parser::OmpDirectiveSpecification &text,
+                               std::optional<bool> condition) {
+  const semantics::Scope &scope = context.FindScope(text.source);
+  auto find = [&](llvm::StringRef name) -> const Symbol * {
+    name = name.trim();
+    const Symbol *found =
+        scope.FindSymbol(parser::CharBlock(name.data(), name.size()));
+    if (found && semantics::IsFunctionResult(*found))
+      found = found->owner().symbol();
+    return found && semantics::IsProcedure(*found) ? &found->GetUltimate()
+                                                   : nullptr;
+  };
+  // The front end reports a directive that lacks either part.
+  auto match = llvm::find_if(text.Clauses().v, [](const OmpClause &clause) {
+    return clause.Id() == llvm::omp::OMPC_match;
+  });
+  if (text.Arguments().v.empty() || match == text.Clauses().v.end())
+    return llvm::Error::success();
+
+  auto [first, second] = toText(text.Arguments().v.front().source).split(':');
+  DeclaredVariant variant = {
+      second.empty() ? semantics::omp::GetProgramUnit(scope).symbol()
+                     : find(first),
+      find(second.empty() ? first : second),
+      {}};
+  if (second.empty() && scope.kind() == semantics::Scope::Kind::Subprogram)
+    variant.base = scope.symbol();
+  if (!variant.base || !variant.variant ||
+      !semantics::IsProcedure(*variant.base) ||
+      variant.variant->has<semantics::GenericDetails>())
+    return llvm::createStringError(
+        "DECLARE VARIANT must name specific procedures that are declared");
+  if (llvm::Error error =
+          openmp::Selector::parse(
+              toText(match->source).split('(').second.rsplit(')').first)
+              .moveInto(variant.selector))
+    return error;
+  if (!variant.selector.targetDevice.empty() ||
+      (!variant.selector.condition.empty() && !condition))
+    return llvm::createStringError("the MATCH clause supports neither "
+                                   "TARGET_DEVICE nor a CONDITION that varies");
+  if (variant.base->owner().IsModule() &&
+      !variant.base->attrs().test(semantics::Attr::PRIVATE))
+    context.Say(
+        text.source,
+        "DECLARE VARIANT applies only to the calls in this file"_warn_en_US);
+  if (condition.value_or(true))
+    declaredVariants.push_back(variant);
+  return llvm::Error::success();
+}
+
+static void addVariantNotes(SemanticsContext &context, Walker &walker,
+                            std::optional<bool> &condition) {
+  walker.before<parser::OmpTraitSelector>([&](parser::OmpTraitSelector &trait) {
+    auto &[name, properties] = trait.t;
+    if (!properties || std::get<1>(properties->t).empty() ||
+        toText(name.source).trim() != "condition")
+      return;
+    if (auto *scalar = std::get_if<parser::ScalarExpr>(
+            &std::get<1>(properties->t).front().u))
+      if (MaybeExpr value = analyzeEarly(context, scalar->thing.value()))
+        condition = semantics::omp::GetLogicalValue(*value);
+  });
+  walker.after<parser::OmpDeclareVariantDirective>([&](auto &directive) {
+    if (llvm::Error error = noteVariant(context, directive.v,
+                                        std::exchange(condition, std::nullopt)))
+      refuse(context.messages(), directive.v.source,
+             llvm::toString(std::move(error)));
+  });
+}
+
+using ResolveDirectives = void(SemanticsContext &, parser::ProgramUnit &);
+SPRUCE_WRAP(ResolveDirectives, flangsResolveDirectives, repairAndResolve,
+            "_ZN7Fortran9semantics15ResolveOmpPartsERNS0_"
+            "16SemanticsContextERKNS_6parser11ProgramUnitE");
+
+void repairAndResolve(SemanticsContext &context, parser::ProgramUnit &unit) {
+  if (!context.IsEnabled(common::LanguageFeature::OpenMP) ||
+      context.AnyFatalError())
+    return flangsResolveDirectives(context, unit);
+  static llvm::DenseSet<const Symbol *> declared;
+  int inDeclareTarget = 0;
+  std::optional<bool> condition;
+  Walker walker;
+  walker.skip<parser::ActionStmt>();
+  walker.countNesting<parser::OpenMPDeclareTargetConstruct>(inDeclareTarget);
+  walker.after<parser::OmpObject>([&](parser::OmpObject &object) {
+    if (inDeclareTarget)
+      declared.insert(getBaseSymbol(object));
+  });
+  auto repair = [&](auto &construct) {
+    ConstructClauses(context, std::get<0>(construct.t),
+                     std::get<1>(construct.t))
+        .repair(declared);
+  };
+  walker.before<parser::OmpBlockConstruct>(repair);
+  walker.before<parser::OpenMPLoopConstruct>(repair);
+  addVariantNotes(context, walker, condition);
+  // A walk cannot start from a program unit.
+  parser::Program alone{std::list<parser::ProgramUnit>()};
+  alone.v.push_back(std::move(unit));
+  walker.walk(alone);
+  unit = std::move(alone.v.front());
+  flangsResolveDirectives(context, unit);
+}
+
+using LeafClauses = lower::omp::List<lower::omp::Clause>;
+using Leaves = lower::omp::List<tomp::DirectiveWithClauses<lower::omp::Clause>>;
+using Decompose = Leaves(mlir::ModuleOp, SemanticsContext &, void *evaluation,
+                         const parser::CharBlock &, llvm::omp::Directive,
+                         const LeafClauses &);
+SPRUCE_WRAP(
+    Decompose, flangsDecompose, decomposeWithDefaults,
+    "_ZN7Fortran5lower3omp19buildConstructQueueEN4mlir8ModuleOpERNS_"
+    "9semantics16SemanticsContextERNS0_3pft10EvaluationERKNS_6parser9Ch"
+    "arBlockEN4llvm3omp9DirectiveERKNSE_11SmallVectorINS1_6ClauseELj0EEE");
+
+/// The FIRSTPRIVATE that stands for a DEFAULTMAP is for the TARGET leaf alone.
+Leaves decomposeWithDefaults(mlir::ModuleOp module, SemanticsContext &context,
+                             void *evaluation, const parser::CharBlock &source,
+                             llvm::omp::Directive id,
+                             const LeafClauses &clauses) {
+  if (clauses.empty())
+    return flangsDecompose(module, context, evaluation, source, id, clauses);
+  LeafClauses defaults, others;
+  for (const lower::omp::Clause &clause : clauses)
+    (clause.id == llvm::omp::OMPC_firstprivate &&
+             toText(clause.source).starts_with("defaultmap")
+         ? defaults
+         : others)
+        .push_back(clause);
+  Leaves leaves =
+      flangsDecompose(module, context, evaluation, source, id, others);
+  if (!defaults.empty())
+    leaves.front().clauses.push_back(defaults.front());
+  return leaves;
+}
+
+using FinishModule = void(mlir::Operation *, const Symbol *);
+SPRUCE_WRAP(FinishModule, flangsFinishModule, finishWithVariants,
+            "_ZN7Fortran5lower17genOpenMPRequiresEPN4mlir9OperationEPKNS_"
+            "9semantics6SymbolE");
+
+/// Lowering calls this when it has done the whole file.
+void finishWithVariants(mlir::Operation *module, const Symbol *unit) {
+  flangsFinishModule(module, unit);
+  std::vector<openmp::ProcedureVariant> variants;
+  for (const auto &[base, variant, selector] :
+       std::exchange(declaredVariants, {}))
+    variants.push_back({lower::mangle::mangleName(*base),
+                        lower::mangle::mangleName(*variant), selector});
+  if (!variants.empty())
+    openmp::selectVariants(llvm::cast<mlir::ModuleOp>(module), variants);
+}
