@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "CancelledBarriers.h"
 #include "spruce/LLVM/Passes.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
@@ -26,6 +27,7 @@ static void addPasses(PassBuilder &builder) {
       passes.addPass(
           createModuleToFunctionPassAdaptor(spruce::SpillArguments()));
     passes.addPass(spruce::FreeTaskloopPatterns());
+    passes.addPass(spruce::MatchCancelledBarriers());
     passes.addPass(spruce::LinkEmbedded());
     addEarlyPasses(passes);
     passes.addPass(spruce::StrictArithmetic());

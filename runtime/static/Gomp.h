@@ -46,6 +46,7 @@ void GOMP_taskwait_depend(void **depend);
 void GOMP_taskyield();
 void GOMP_taskgroup_start();
 void GOMP_taskgroup_end();
+int omp_get_cancellation();
 int omp_get_thread_num();
 int omp_get_num_threads();
 int omp_get_team_num();

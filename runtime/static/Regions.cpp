@@ -78,6 +78,15 @@ struct Threadprivate {
 /// From libomp's numbers for what CANCEL names to libgomp's bits.
 static int toConstruct(int32_t kind) { return 1 << (kind - 1); }
 
+/// Returns whether the region is cancelled. The thread that cancels it must
+/// stay out of libgomp's barrier, which would otherwise open as if nothing had
+/// happened.
+static bool waitUnlessCancelled() {
+  constexpr int32_t parallelKind = 1;
+  return GOMP_cancellation_point(toConstruct(parallelKind)) ||
+         GOMP_barrier_cancel();
+}
+
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 /// Compiled code only passes this number back.
@@ -123,7 +132,14 @@ void __kmpc_fork_teams(Place, int32_t count, Region::Body *body, ...) {
                  std::exchange(wantedLimit, 0), 0);
 }
 
-void __kmpc_barrier(Place, int32_t) { GOMP_barrier(); }
+/// In libgomp's plain barrier, a thread never wakes if one that woke before it
+/// has cancelled the region.
+void __kmpc_barrier(Place, int32_t) {
+  if (omp_get_cancellation() && omp_get_num_threads() > 1)
+    waitUnlessCancelled();
+  else
+    GOMP_barrier();
+}
 void __kmpc_flush(Place) {
   std::atomic_thread_fence(std::memory_order_seq_cst);
 }
@@ -136,7 +152,7 @@ int32_t __kmpc_cancellationpoint(Place, int32_t, int32_t kind) {
 int32_t __kmpc_cancel_barrier(Place, int32_t) {
   if (std::exchange(getMember().isInLoop, false))
     GOMP_loop_end_nowait();
-  return GOMP_barrier_cancel();
+  return waitUnlessCancelled();
 }
 
 int32_t __kmpc_masked(Place, int32_t, int32_t filter) {
