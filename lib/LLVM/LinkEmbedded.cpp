@@ -7,6 +7,7 @@
 #include "spruce/LLVM/Passes.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "OpenMPCalls.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -42,29 +43,10 @@ static void leaveAsItIs(Function &routine) {
   routine.addFnAttr(Attribute::OptimizeNone);
 }
 
-/// Sends some calls of libomp to the routines that stand in for those.
-static void redirectOpenMP(Module &module) {
-  auto getDeclaration = [&](StringRef name) {
-    Function *function = module.getFunction(name);
-    return function && function->isDeclaration() ? function : nullptr;
-  };
-  auto redirect = [&](StringRef name, StringRef standIn) {
-    if (Function *routine = getDeclaration(name))
-      routine->setName(standIn);
-  };
-  if (const Triple &target = module.getTargetTriple();
-      target.isArch64Bit() && target.isLittleEndian() && !target.isGPU())
-    redirect("omp_init_allocator_", "__spruce_init_allocator");
-  if (getDeclaration("__spruce_list_dependence") ||
-      getDeclaration("__spruce_list_depend_object")) {
-    redirect("__kmpc_omp_task_with_deps", "__spruce_omp_task_with_deps");
-    redirect("__kmpc_omp_wait_deps", "__spruce_omp_wait_deps");
-  }
-}
-
 PreservedAnalyses spruce::LinkEmbedded::run(Module &module,
                                             ModuleAnalysisManager &analyses) {
-  redirectOpenMP(module);
+  redirectOpenMPCalls(module);
+  bool hasChanged = repairDetachedTasks(module);
   Function *caller = nullptr;
   for (Function &function : module) {
     if (!isWanted(function))
@@ -83,7 +65,7 @@ PreservedAnalyses spruce::LinkEmbedded::run(Module &module,
                      std::to_string(std::clamp<uint64_t>(bits / 8, 16, 64)));
   }
   if (!caller)
-    return PreservedAnalyses::all();
+    return hasChanged ? PreservedAnalyses::none() : PreservedAnalyses::all();
 
   std::unique_ptr<Module> routines = cantFail(getLazyBitcodeModule(
       {StringRef(reinterpret_cast<const char *>(bitcode), sizeof bitcode),

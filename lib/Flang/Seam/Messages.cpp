@@ -53,6 +53,7 @@ static bool isMistaken(const Message &error) {
   static const llvm::Regex text(
       "^(REQUIRES directive with .* found lexically after device construct|"
       "At most one DEFAULTMAP clause|"
+      "DEFAULT clause is not allowed on directive TARGET TEAMS DISTRIBUTE SIMD|"
       "The syntax .FLUSH clause|"
       "Variable .* in IS_DEVICE_PTR clause must be a dummy argument|"
       "ALLOCATE clause is not allowed on the ([A-Z ]* )?DO( SIMD)? directive|"

@@ -1,4 +1,4 @@
-! SCOPE, TASKWAIT with DEPEND, depend objects and iterators, and the directives that are hints.
+! SCOPE, TASKWAIT with DEPEND, DETACH, depend objects and iterators, and the directives that are hints.
 !
 ! RUN: spruce -fopenmp -O0 -I %inputs %s && ./a.out 2>&1 | FileCheck %s
 ! RUN: spruce -fopenmp -O3 -I %inputs %s && ./a.out 2>&1 | FileCheck %s
@@ -12,6 +12,7 @@ program main
   implicit none
   !$omp assumes no_openmp_routines
   integer(omp_depend_kind) :: object
+  integer(omp_event_handle_kind) :: event, saved
   integer :: total, own, seen(0:2), a(4), i
 
   total = 0
@@ -52,6 +53,18 @@ program main
   !$omp task depend(inout: omp_all_memory) if(.false.)
   call holds('depobj', total == 1)
   !$omp end task
+  !$omp task detach(event) depend(out: total)
+  saved = event
+  !$omp end task
+  !$omp task depend(in: total)
+  call holds('detach', own == 2)
+  !$omp end task
+  !$omp task
+  call set_late(own, 2)
+  call omp_fulfill_event(event)
+  !$omp end task
+  !$omp taskwait
+  call holds('its handle', saved == event)
   !$omp end single
   !$omp end parallel
 

@@ -86,9 +86,12 @@ program main
   t = 3
   total = t
   !$omp end target
-  !$omp target map(from: t)
-  t = total + 1
-  !$omp end target
+  !$omp target map(from: t) map(to: total) defaultmap(none: aggregate) defaultmap(none: scalar)
+  do i = 1, 1
+    t = abs(total) + i
+  end do
+  !$omp end target nowait
+  !$omp taskwait
   call holds('private, then mapped', t == 4)
 
   !$omp target data map(from: x, m)

@@ -9,17 +9,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Walk/Nodes.h"
 #include "../Wrap.h"
-#include "flang/Lower/Mangler.h"
+#include "DeclareVariant.h"
 #include "flang/Lower/OpenMP/Clauses.h"
 #include "flang/Parser/openmp-utils.h"
-#include "flang/Semantics/openmp-utils.h"
-#include "spruce/OpenMP/Requests.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace Fortran;
-using namespace Fortran::parser::literals;
 using namespace spruce;
 using namespace spruce::seam;
 using parser::OmpClause;
@@ -50,6 +47,13 @@ static VariableCategory getVariableCategory(const Symbol &variable) {
              : VariableCategory::Aggregate;
 }
 
+static bool isDefaultNone(const OmpClause &clause) {
+  using Attribute = parser::OmpDefaultClause::DataSharingAttribute;
+  const auto *given = std::get_if<OmpClause::Default>(&clause.u);
+  const auto *attribute = given ? std::get_if<Attribute>(&given->v.u) : nullptr;
+  return attribute && *attribute == Attribute::None;
+}
+
 namespace {
 class ConstructClauses {
 public:
@@ -69,10 +73,11 @@ public:
     if (leaves.front() == llvm::omp::OMPD_target) {
       checkMappedPrivates();
       splitDevicePointers();
-      expandDefaultFirstprivate(declared);
+      applyDefaultMaps(declared);
     }
-    if (llvm::is_contained(leaves, llvm::omp::OMPD_teams) &&
-        !llvm::is_contained(leaves, llvm::omp::OMPD_parallel))
+    if (llvm::is_contained(leaves, llvm::omp::OMPD_parallel)
+            ? llvm::any_of(*clauses, isDefaultNone)
+            : llvm::is_contained(leaves, llvm::omp::OMPD_teams))
       privatizeIndices();
   }
 
@@ -90,8 +95,12 @@ private:
 
   void checkMappedPrivates();
   void splitDevicePointers();
-  void
-  expandDefaultFirstprivate(const llvm::DenseSet<const Symbol *> &declared);
+  using Categories = llvm::SmallVector<VariableCategory>;
+  /// Removes the DEFAULTMAP clauses with `behavior`, and gives the last one's place.
+  Categories takeDefaultMaps(parser::OmpDefaultmapClause::ImplicitBehavior behavior, parser::CharBlock &source);
+  /// The variables of `categories` that the body maps implicitly.
+  Names findImplicit(const Categories &categories, const llvm::DenseSet<const Symbol *> &declared);
+  void applyDefaultMaps(const llvm::DenseSet<const Symbol *> &declared);
   void privatizeIndices();
 
   SemanticsContext &context;
@@ -184,47 +193,88 @@ void ConstructClauses::splitDevicePointers() {
   addClause<OmpClause::HasDeviceAddr>(std::move(others), source);
 }
 
-void ConstructClauses::expandDefaultFirstprivate(
-    const llvm::DenseSet<const Symbol *> &declared) {
-  llvm::SmallVector<VariableCategory> given, copied;
-  parser::CharBlock source;
+static VariableCategory getVariableCategory(const OmpClause::Defaultmap &clause) {
+  const auto &modifiers = std::get<1>(clause.v.t);
+  return modifiers && !modifiers->empty() ? std::get<0>(modifiers->front().u).v
+                                          : VariableCategory::All;
+}
+
+ConstructClauses::Categories ConstructClauses::takeDefaultMaps(
+    parser::OmpDefaultmapClause::ImplicitBehavior behavior, parser::CharBlock &source) {
+  Categories categories;
   clauses->remove_if([&](const OmpClause &clause) {
     const auto *defaultmap = std::get_if<OmpClause::Defaultmap>(&clause.u);
-    if (!defaultmap)
+    if (!defaultmap || std::get<0>(defaultmap->v.t) != behavior)
       return false;
-    const auto &[behavior, modifiers] = defaultmap->v.t;
-    VariableCategory category = modifiers && !modifiers->empty()
-                                    ? std::get<0>(modifiers->front().u).v
-                                    : VariableCategory::All;
-    given.push_back(category);
-    if (llvm::count(given, category) > 1 ||
-        (given.size() > 1 && llvm::is_contained(given, VariableCategory::All)))
-      refuse(context.messages(), clause.source,
-             "Two DEFAULTMAP clauses apply to one category of variable");
-    if (behavior != parser::OmpDefaultmapClause::ImplicitBehavior::Firstprivate)
-      return false;
-    copied.push_back(category);
+    categories.push_back(getVariableCategory(*defaultmap));
     source = clause.source;
     return true;
   });
-  if (copied.empty())
-    return;
+  return categories;
+}
 
+ConstructClauses::Names ConstructClauses::findImplicit(
+    const Categories &categories, const llvm::DenseSet<const Symbol *> &declared) {
   Names names;
+  if (categories.empty())
+    return names;
+  llvm::DenseSet<const Symbol *> privates;
   Walker walker;
   walker.after<parser::Name>([&](parser::Name &name) {
-    if (!isUnlisted(name))
-      return;
-    const Symbol &variable = name.symbol->GetUltimate();
-    VariableCategory category = getVariableCategory(variable);
-    bool isSoAnyway = category == VariableCategory::Scalar &&
-                      !variable.attrs().test(semantics::Attr::TARGET);
-    if (!isSoAnyway && !declared.contains(&variable) &&
-        (copied.front() == VariableCategory::All ||
-         llvm::is_contained(copied, category)))
-      names.insert({&variable, name});
+    if (isUnlisted(name) &&
+        (categories.front() == VariableCategory::All ||
+         llvm::is_contained(categories, getVariableCategory(name.symbol->GetUltimate()))))
+      names.insert({&name.symbol->GetUltimate(), name});
   });
+  auto noteIndex = [&](const parser::Name &index) {
+    if (index.symbol)
+      privates.insert(&index.symbol->GetUltimate());
+  };
+  walker.before<parser::LoopControl::Bounds>([&](auto &bounds) { noteIndex(bounds.name.thing); });
+  walker.before<parser::IoImpliedDoControl>([&](auto &bounds) { noteIndex(bounds.name.thing.thing); });
   walker.walk(body);
+  names.remove_if([&](auto &entry) {
+    return declared.contains(entry.first) || privates.contains(entry.first);
+  });
+  return names;
+}
+
+/// The front end cannot lower FIRSTPRIVATE, and its check of NONE stops at a
+/// name that has no type.
+void ConstructClauses::applyDefaultMaps(const llvm::DenseSet<const Symbol *> &declared) {
+  using Behavior = parser::OmpDefaultmapClause::ImplicitBehavior;
+  Categories given;
+  for (const OmpClause &clause : *clauses)
+    if (const auto *defaultmap = std::get_if<OmpClause::Defaultmap>(&clause.u)) {
+      given.push_back(getVariableCategory(*defaultmap));
+      if (llvm::count(given, given.back()) > 1 ||
+          (given.size() > 1 && llvm::is_contained(given, VariableCategory::All)))
+        refuse(context.messages(), clause.source,
+               "Two DEFAULTMAP clauses apply to one category of variable");
+    }
+
+  parser::CharBlock source;
+  Names unlisted = findImplicit(takeDefaultMaps(Behavior::None, source), declared);
+  if (!unlisted.empty()) {
+    Walker walker;
+    walker.before<OmpClause::Private>([&](OmpClause::Private &clause) {
+      for (const parser::OmpObject &object : clause.v.v)
+        unlisted.erase(getBaseSymbol(object));
+    });
+    walker.walk(body);
+  }
+  // A module file does not say what is DECLARE TARGET.
+  for (const auto &[variable, name] : unlisted)
+    if (!variable->owner().IsModuleFile() && !isListed(*variable, llvm::omp::OMPC_shared))
+      refuse(context.messages(), name.source,
+             "DEFAULTMAP(NONE) requires a clause that lists '" + toText(name.source) + "'");
+
+  Names names = findImplicit(takeDefaultMaps(Behavior::Firstprivate, source), declared);
+  // Other scalars are FIRSTPRIVATE anyway.
+  names.remove_if([](auto &entry) {
+    return getVariableCategory(*entry.first) == VariableCategory::Scalar &&
+           !entry.first->attrs().test(semantics::Attr::TARGET);
+  });
   // The threads share the region's copy without being told.
   clauses->remove_if([&](const OmpClause &clause) {
     if (clause.Id() != llvm::omp::OMPC_shared)
@@ -238,11 +288,12 @@ void ConstructClauses::expandDefaultFirstprivate(
 }
 
 /// The index of a sequential loop is private in TEAMS, as it is in PARALLEL.
-/// The front end would have the teams share it.
+/// The front end would have the teams share it, and under DEFAULT(NONE) refuses
+/// a use that comes before the loop.
 void ConstructClauses::privatizeIndices() {
   Names names;
   llvm::DenseSet<const Symbol *> kept;
-  bool isAssociated = leaves.back() != llvm::omp::OMPD_teams;
+  bool isAssociated = llvm::omp::getDirectiveAssociation(directive.DirId()) == llvm::omp::Association::LoopNest;
   Walker walker;
   walker.before<parser::OpenMPConstruct>([&](parser::OpenMPConstruct &inner) {
     auto id = parser::omp::GetOmpDirectiveName(inner).v;
@@ -268,87 +319,6 @@ void ConstructClauses::privatizeIndices() {
   addClause<OmpClause::Private>(names, directive.source);
 }
 
-namespace {
-struct DeclaredVariant {
-  const Symbol *base, *variant;
-  openmp::Selector selector;
-};
-} // namespace
-static std::vector<DeclaredVariant> declaredVariants;
-
-/// `condition` is the value of the selector's CONDITION trait, if it has one.
-static llvm::Error noteVariant(SemanticsContext &context,
-                               const parser::OmpDirectiveSpecification &text,
-                               std::optional<bool> condition) {
-  const semantics::Scope &scope = context.FindScope(text.source);
-  auto find = [&](llvm::StringRef name) -> const Symbol * {
-    name = name.trim();
-    const Symbol *found =
-        scope.FindSymbol(parser::CharBlock(name.data(), name.size()));
-    if (found && semantics::IsFunctionResult(*found))
-      found = found->owner().symbol();
-    return found && semantics::IsProcedure(*found) ? &found->GetUltimate()
-                                                   : nullptr;
-  };
-  // The front end reports a directive that lacks either part.
-  auto match = llvm::find_if(text.Clauses().v, [](const OmpClause &clause) {
-    return clause.Id() == llvm::omp::OMPC_match;
-  });
-  if (text.Arguments().v.empty() || match == text.Clauses().v.end())
-    return llvm::Error::success();
-
-  auto [first, second] = toText(text.Arguments().v.front().source).split(':');
-  DeclaredVariant variant = {
-      second.empty() ? semantics::omp::GetProgramUnit(scope).symbol()
-                     : find(first),
-      find(second.empty() ? first : second),
-      {}};
-  if (second.empty() && scope.kind() == semantics::Scope::Kind::Subprogram)
-    variant.base = scope.symbol();
-  if (!variant.base || !variant.variant ||
-      !semantics::IsProcedure(*variant.base) ||
-      variant.variant->has<semantics::GenericDetails>())
-    return llvm::createStringError(
-        "DECLARE VARIANT must name specific procedures that are declared");
-  if (llvm::Error error =
-          openmp::Selector::parse(
-              toText(match->source).split('(').second.rsplit(')').first)
-              .moveInto(variant.selector))
-    return error;
-  if (!variant.selector.targetDevice.empty() ||
-      (!variant.selector.condition.empty() && !condition))
-    return llvm::createStringError("the MATCH clause supports neither "
-                                   "TARGET_DEVICE nor a CONDITION that varies");
-  if (variant.base->owner().IsModule() &&
-      !variant.base->attrs().test(semantics::Attr::PRIVATE))
-    context.Say(
-        text.source,
-        "DECLARE VARIANT applies only to the calls in this file"_warn_en_US);
-  if (condition.value_or(true))
-    declaredVariants.push_back(variant);
-  return llvm::Error::success();
-}
-
-static void addVariantNotes(SemanticsContext &context, Walker &walker,
-                            std::optional<bool> &condition) {
-  walker.before<parser::OmpTraitSelector>([&](parser::OmpTraitSelector &trait) {
-    auto &[name, properties] = trait.t;
-    if (!properties || std::get<1>(properties->t).empty() ||
-        toText(name.source).trim() != "condition")
-      return;
-    if (auto *scalar = std::get_if<parser::ScalarExpr>(
-            &std::get<1>(properties->t).front().u))
-      if (MaybeExpr value = analyzeEarly(context, scalar->thing.value()))
-        condition = semantics::omp::GetLogicalValue(*value);
-  });
-  walker.after<parser::OmpDeclareVariantDirective>([&](auto &directive) {
-    if (llvm::Error error = noteVariant(context, directive.v,
-                                        std::exchange(condition, std::nullopt)))
-      refuse(context.messages(), directive.v.source,
-             llvm::toString(std::move(error)));
-  });
-}
-
 using ResolveDirectives = void(SemanticsContext &, parser::ProgramUnit &);
 SPRUCE_WRAP(ResolveDirectives, flangsResolveDirectives, repairAndResolve,
             "_ZN7Fortran9semantics15ResolveOmpPartsERNS0_"
@@ -360,7 +330,6 @@ void repairAndResolve(SemanticsContext &context, parser::ProgramUnit &unit) {
     return flangsResolveDirectives(context, unit);
   static llvm::DenseSet<const Symbol *> declared;
   int inDeclareTarget = 0;
-  std::optional<bool> condition;
   Walker walker;
   walker.skip<parser::ActionStmt>();
   walker.countNesting<parser::OpenMPDeclareTargetConstruct>(inDeclareTarget);
@@ -375,7 +344,7 @@ void repairAndResolve(SemanticsContext &context, parser::ProgramUnit &unit) {
   };
   walker.before<parser::OmpBlockConstruct>(repair);
   walker.before<parser::OpenMPLoopConstruct>(repair);
-  addVariantNotes(context, walker, condition);
+  addVariantNotes(context, walker);
   // A walk cannot start from a program unit.
   parser::Program alone{std::list<parser::ProgramUnit>()};
   alone.v.push_back(std::move(unit));
@@ -414,21 +383,4 @@ Leaves decomposeWithDefaults(mlir::ModuleOp module, SemanticsContext &context,
   if (!defaults.empty())
     leaves.front().clauses.push_back(defaults.front());
   return leaves;
-}
-
-using FinishModule = void(mlir::Operation *, const Symbol *);
-SPRUCE_WRAP(FinishModule, flangsFinishModule, finishWithVariants,
-            "_ZN7Fortran5lower17genOpenMPRequiresEPN4mlir9OperationEPKNS_"
-            "9semantics6SymbolE");
-
-/// Lowering calls this when it has done the whole file.
-void finishWithVariants(mlir::Operation *module, const Symbol *unit) {
-  flangsFinishModule(module, unit);
-  std::vector<openmp::ProcedureVariant> variants;
-  for (const auto &[base, variant, selector] :
-       std::exchange(declaredVariants, {}))
-    variants.push_back({lower::mangle::mangleName(*base),
-                        lower::mangle::mangleName(*variant), selector});
-  if (!variants.empty())
-    openmp::selectVariants(llvm::cast<mlir::ModuleOp>(module), variants);
 }
