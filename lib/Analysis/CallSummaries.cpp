@@ -371,7 +371,7 @@ bool ModuleFacts::isPureCall(fir::CallOp call) const {
 }
 
 bool ModuleFacts::onlyReads(fir::CallOp call, unsigned number) const {
-  if (callsRuntime(call))
+  if (callsRuntime(call) && !isPure(call.getProcedureAttrsAttr()))
     return isa<fir::BaseBoxType>(call.getOperand(number).getType()) &&
            flang::RuntimeCall(call).has(flang::OnlyReads);
   if (!isPure(call.getProcedureAttrsAttr()))

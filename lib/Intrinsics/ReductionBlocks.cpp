@@ -46,7 +46,6 @@ public:
   Values run(Value count, function_ref<Part(Value)> getPart,
              function_ref<void(const ReductionGroup &)> after);
 
-  Part getSlab(Value number, Value count, int64_t grain);
   Part getRun(Value number, Value count);
 
 private:
@@ -78,9 +77,8 @@ static Reducer::Blocking getBlocking(ReduceOp op) {
 }
 
 /// Some of the last dimension, with all of the others.
-Part Blocker::getSlab(Value number, Value count, int64_t grain) {
-  Span span = getPiece(builder, extents.back(), number, count, grain);
-  Part part = {extents, [this, span](ValueRange within) {
+static Part getSlab(CodeBuilder &builder, ValueRange extents, Span span) {
+  Part part = {extents, [&builder, span](ValueRange within) {
                  Values at = within;
                  at.back() = builder.add(at.back(), span.before);
                  return at;
@@ -108,26 +106,32 @@ Part Blocker::getRun(Value number, Value count) {
           }};
 }
 
+static Value evaluate(CodeBuilder &builder, Region &region, ValueRange at) {
+  IRMapping mapping;
+  return builder.evaluate(region, at, mapping);
+}
+
+/// What a block makes of `part` of the elements of `op`.
+static ReduceOp reducePart(CodeBuilder &builder, ReduceOp op,
+                           const Part &part) {
+  Reducer::Blocking blocking = getBlocking(op);
+  auto own = builder.make<ReduceOp>(
+      blocking.givesPosition ? builder.getIndexType()
+                             : op.getResult().getType(),
+      blocking.inBlocks, part.extents, op.getParameters(), /*into=*/Value(),
+      /*dimension=*/nullptr, /*ordered=*/false);
+  for (auto [from, to] : llvm::zip(op->getRegions(), own->getRegions()))
+    if (!from.empty())
+      builder.fill(to, part.extents.size(), [&, &from = from](ValueRange at) {
+        return evaluate(builder, from, part.locate(at));
+      });
+  return own;
+}
+
 void Blocker::reduceBlock(Value slot, const Part &part) {
-  auto evaluate = [&](Region &region, ValueRange at) {
-    IRMapping mapping;
-    return builder.evaluate(region, at, mapping);
-  };
   ReductionGroup block;
-  for (ReduceOp op : group) {
-    Reducer::Blocking blocking = getBlocking(op);
-    block.push_back(builder.make<ReduceOp>(
-        blocking.givesPosition ? builder.getIndexType()
-                               : op.getResult().getType(),
-        blocking.inBlocks, part.extents, op.getParameters(), /*into=*/Value(),
-        /*dimension=*/nullptr, /*ordered=*/false));
-    for (auto [from, to] :
-         llvm::zip(op->getRegions(), block.back()->getRegions()))
-      if (!from.empty())
-        builder.fill(to, part.extents.size(), [&, &from = from](ValueRange at) {
-          return evaluate(from, part.locate(at));
-        });
-  }
+  for (ReduceOp op : group)
+    block.push_back(reducePart(builder, op, part));
   for (auto [whole, own, results] : llvm::zip(group, block, partials)) {
     auto keep = [&](Value value, Entity array) {
       builder.assign(value, builder.elementOf(array, slot));
@@ -142,7 +146,7 @@ void Blocker::reduceBlock(Value slot, const Part &part) {
                                                           &results = results] {
       Values at = part.locate(
           builder.delinearize(builder.add(result, -1), part.extents));
-      keep(evaluate(ReduceOp(op).getValue(), at), results.values);
+      keep(evaluate(builder, ReduceOp(op).getValue(), at), results.values);
       keep(builder.add(builder.linearize(at, extents), 1), *results.positions);
     });
   }
@@ -256,17 +260,65 @@ static void blockForDevice(const ReductionGroup &group, int64_t most,
   });
 }
 
-static void blockForThreads(const ReductionGroup &group,
-                            const ParallelRequest &request,
-                            SmallVectorImpl<ReductionGroup> &made) {
-  made.push_back(group);
-  CodeBuilder builder(group.back());
-  Values extents = ReduceOp(group.front()).getExtents();
+static int64_t getElementWork(const ReductionGroup &group) {
   int64_t each = 0;
   for (ReduceOp op : group)
     each += estimateTripWork(op);
-  Value work =
-      scaleWork(builder, builder.product(extents), builder.index(each));
+  return each;
+}
+
+static void blockForThreads(const ReductionGroup &group,
+                            const ParallelRequest &request,
+                            SmallVectorImpl<ReductionGroup> &made,
+                            bool mayStopEarly);
+
+/// Goes through twice as many elements in each round, until one has a find. Two
+/// threads then never take longer than one, wherever that is.
+static Value searchInRounds(CodeBuilder &builder, ReduceOp op, Value work,
+                            const ParallelRequest &request,
+                            SmallVectorImpl<ReductionGroup> &made) {
+  Values extents = op.getExtents();
+  Value length = extents.back(), zero = builder.index(0);
+  Value slabWork = builder.max(builder.divide(work, length), builder.index(1));
+  Value first = builder.add(
+      builder.divide(builder.index(request.getLeastWork()), slabWork), 1);
+  ReduceOp ofNothing =
+      reducePart(builder, op, getSlab(builder, extents, {zero, zero}));
+  Value nothing = ofNothing.getResult();
+  ReduceOp round;
+  Value answer = builder.foldWhile(
+      zero, length, 1, {builder.boolean(true), nothing, zero},
+      [&](Value, ValueRange state) {
+        Value before = state[2];
+        Value count = builder.min(builder.max(before, first),
+                                  builder.subtract(length, before));
+        round =
+            reducePart(builder, op, getSlab(builder, extents, {before, count}));
+        Value result = round.getResult(),
+              isOpen = emitEqual(builder, result, nothing);
+        if (getBlocking(op).givesPosition) {
+          Value skipped = builder.multiply(
+              before, builder.product(ArrayRef(extents).drop_back()));
+          result = builder.select(isOpen, result, builder.add(result, skipped));
+        }
+        Value end = builder.add(before, count);
+        return Values{builder.both(isOpen, builder.less(end, length)), result,
+                      end};
+      })[1];
+  made.push_back({ofNothing});
+  blockForThreads({round}, request, made, /*mayStopEarly=*/false);
+  return builder.convert(op.getResult().getType(), answer);
+}
+
+static void blockForThreads(const ReductionGroup &group,
+                            const ParallelRequest &request,
+                            SmallVectorImpl<ReductionGroup> &made,
+                            bool mayStopEarly) {
+  made.push_back(group);
+  CodeBuilder builder(group.back());
+  Values extents = ReduceOp(group.front()).getExtents();
+  Value work = scaleWork(builder, builder.product(extents),
+                         builder.index(getElementWork(group)));
   int64_t grain =
       extents.size() == 1 ? request.unlessForced(tuning::sharingGrain) : 1;
   Value most = builder.divide(extents.back(), builder.index(grain));
@@ -276,24 +328,24 @@ static void blockForThreads(const ReductionGroup &group,
       builder.less(builder.index(1), most));
   if (matchPattern(isLarge, m_Zero()))
     return tellSerial(builder.loc, "it has too little work");
-  addVersion(group, builder, isLarge, [&] {
+  addVersion(group, builder, isLarge, [&]() -> Values {
+    if (mayStopEarly && llvm::all_of(group, [](ReduceOp op) {
+          return getBlocking(op).stopsEarly;
+        }))
+      return llvm::map_to_vector<4>(group, [&](ReduceOp op) {
+        return searchInRounds(builder, op, work, request, made);
+      });
     Value count = countPieces(builder, request, work, most);
-    Blocker blocker(builder, group, made);
-    return blocker.run(
-        count,
-        [&](Value number) { return blocker.getSlab(number, count, grain); },
-        [&](const ReductionGroup &totals) { made.push_back(totals); });
+    return Blocker(builder, group, made)
+        .run(
+            count,
+            [&](Value number) {
+              return getSlab(
+                  builder, extents,
+                  getPiece(builder, extents.back(), number, count, grain));
+            },
+            [&](const ReductionGroup &totals) { made.push_back(totals); });
   });
-}
-
-/// What keeps `op` from running in blocks.
-static StringRef findObstacle(ReduceOp op, const ParallelRequest &request) {
-  Reducer::Blocking blocking = getBlocking(op);
-  if (blocking.rounds && request.keepsSumsInOrder)
-    return "-fordered-reductions keeps its terms in order";
-  if (blocking.stopsEarly && request.place == Workplace::Threads)
-    return "a search stops at its first find";
-  return {};
 }
 
 SmallVector<ReductionGroup>
@@ -306,14 +358,14 @@ spruce::reduceInBlocks(const ReductionGroup &group) {
       }))
     return {group};
   for (ReduceOp op : group)
-    if (StringRef obstacle = findObstacle(op, request); !obstacle.empty()) {
-      tellSerial(op.getLoc(), obstacle);
+    if (request.keepsSumsInOrder && getBlocking(op).rounds) {
+      tellSerial(op.getLoc(), "-fordered-reductions keeps its terms in order");
       return {group};
     }
   SmallVector<ReductionGroup> made;
   if (request.place == Workplace::Device)
     blockForDevice(group, tuning::mostDeviceBlocks, request, made);
   else
-    blockForThreads(group, request, made);
+    blockForThreads(group, request, made, /*mayStopEarly=*/true);
   return made;
 }

@@ -110,6 +110,52 @@ static std::optional<Kind> matchUpdate(fir::LoadOp load, Operation *store) {
   }
 }
 
+static bool writesBetween(Operation *first, Operation *end) {
+  for (Operation *op = first; op != end; op = op->getNextNode())
+    if (!isa<fir::LoadOp>(op) && !isMemoryEffectFree(op))
+      return true;
+  return false;
+}
+
+/// Whether `again`, in `branch`, is what `value` was ahead of it.
+static bool isRepeat(Value value, Value again, fir::IfOp branch) {
+  Operation *first = value.getDefiningOp(), *second = again.getDefiningOp();
+  if (value == again || !first || !second)
+    return value == again;
+  if (!isMemoryEffectFree(first) &&
+      (!isa<fir::LoadOp>(first) || first->getBlock() != branch->getBlock() ||
+       second->getParentOp() != branch || writesBetween(first, branch)))
+    return false;
+  return first->getNumResults() == 1 &&
+         OperationEquivalence::isEquivalentTo(
+             first, second,
+             [&](Value a, Value b) { return success(isRepeat(a, b, branch)); },
+             nullptr, OperationEquivalence::IgnoreLocations);
+}
+
+/// The same for `if (x > most) most = x`.
+static std::optional<Kind> matchTest(fir::LoadOp load, Operation *store) {
+  auto branch = dyn_cast<fir::IfOp>(store->getParentOp());
+  Operation *test = branch ? branch.getCondition().getDefiningOp() : nullptr;
+  if (!test || !load->hasOneUse() || *load->user_begin() != test ||
+      !test->hasOneUse() || load->getBlock() != branch->getBlock() ||
+      !getAssignedScalar(store) || !branch.getElseRegion().empty() ||
+      !store->getNextNode()->hasTrait<OpTrait::IsTerminator>() ||
+      writesBetween(&store->getBlock()->front(), store))
+    return std::nullopt;
+  std::optional<bool> isGreater = asksGreater(test);
+  if (auto reals = dyn_cast<arith::CmpFOp>(test);
+      reals &&
+      llvm::is_contained({arith::CmpFPredicate::OGT, arith::CmpFPredicate::OLT},
+                         reals.getPredicate()))
+    isGreater = reals.getPredicate() == arith::CmpFPredicate::OGT;
+  bool isOnLeft = test->getOperand(0) == load;
+  if (!isGreater ||
+      !isRepeat(test->getOperand(isOnLeft), store->getOperand(0), branch))
+    return std::nullopt;
+  return *isGreater != isOnLeft ? Kind::FirstGreatest : Kind::FirstLeast;
+}
+
 std::optional<Accumulation> Accumulation::match(ArrayRef<Access> accesses) {
   // The accesses are in the order of the code, so each update is a pair.
   std::optional<Kind> kind;
@@ -119,6 +165,8 @@ std::optional<Accumulation> Accumulation::match(ArrayRef<Access> accesses) {
     auto load = dyn_cast<fir::LoadOp>(accesses[i].op);
     std::optional<Kind> each =
         load ? matchUpdate(load, accesses[i + 1].op) : std::nullopt;
+    if (load && !each)
+      each = matchTest(load, accesses[i + 1].op);
     if (!each || (kind && kind != each) || load.getType().isUnsignedInteger())
       return std::nullopt;
     kind = each;
@@ -153,6 +201,10 @@ Value Accumulation::combine(CodeBuilder &builder, Value a, Value b) const {
     b = builder.toBoolean(b);
   }
   bool isReal = isa<FloatType>(type);
+  auto isLess = [&](Value x, Value y) -> Value {
+    return isReal ? builder.make<arith::CmpFOp>(arith::CmpFPredicate::OLT, x, y)
+                  : builder.less(x, y);
+  };
   switch (kind) {
   case Kind::Sum:
     return emitSum(builder, a, b);
@@ -162,6 +214,10 @@ Value Accumulation::combine(CodeBuilder &builder, Value a, Value b) const {
     return isReal ? builder.make<arith::MaxNumFOp>(a, b) : builder.max(a, b);
   case Kind::Minimum:
     return isReal ? builder.make<arith::MinNumFOp>(a, b) : builder.min(a, b);
+  case Kind::FirstGreatest:
+    return builder.select(isLess(a, b), b, a);
+  case Kind::FirstLeast:
+    return builder.select(isLess(b, a), b, a);
   case Kind::And:
     return builder.convert(type, builder.both(a, b));
   case Kind::Or:

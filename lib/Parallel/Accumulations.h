@@ -15,7 +15,19 @@ namespace spruce::parallel {
 /// A scalar that a loop only ever combines with other values, by one
 /// associative operation.
 struct Accumulation {
-  enum class Kind { Sum, Product, Maximum, Minimum, And, Or, Differ, Agree };
+  enum class Kind {
+    Sum,
+    Product,
+    Maximum,
+    Minimum,
+    /// As `if (x > most) most = x`, which keeps a NaN that it starts from.
+    FirstGreatest,
+    FirstLeast,
+    And,
+    Or,
+    Differ,
+    Agree
+  };
 
   /// From all the `accesses` to one variable.
   static std::optional<Accumulation> match(llvm::ArrayRef<Access> accesses);

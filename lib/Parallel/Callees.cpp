@@ -5,10 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Callees.h"
+#include "Footprints.h"
 #include "spruce/Analysis/Values.h"
 #include "spruce/Analysis/Walks.h"
 #include "spruce/Flang/Conventions/RuntimeCall.h"
 #include "spruce/Support/Environment.h"
+#include "spruce/Support/Parallelism.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -70,9 +72,32 @@ bool Callees::mayWrite(func::FuncOp callee, unsigned number) {
   return written[dummy] = answer;
 }
 
+static void narrowTo(Access &access, Value variable, MemoryAnalysis &analysis) {
+  Access exact = analysis.getAccess(variable);
+  access.root = exact.root;
+  access.path = exact.path;
+}
+
+/// The scalar string whose bytes `address` is among, if any.
+static Value findString(Value address) {
+  while (address && !isa_and_nonnull<hlfir::DesignateOp, hlfir::DeclareOp>(
+                        address.getDefiningOp()))
+    address = getViewed(address);
+  return address && hlfir::Entity(address).isScalar() &&
+                 hlfir::Entity(address).isCharacter()
+             ? address
+             : nullptr;
+}
+
 void Callees::refine(Access &access, MemoryAnalysis &analysis) {
+  if (access.op->hasAttr(marks::withinString))
+    if (Value string = findString(access.address))
+      narrowTo(access, string, analysis);
   auto call = dyn_cast<fir::CallOp>(access.op);
   func::FuncOp callee = call ? facts.getCallee(call) : nullptr;
+  if (callee && facts.callsRuntime(call) && facts.isPureCall(call))
+    if (Value string = findString(access.address))
+      narrowTo(access, string, analysis);
   if (!access.address || !callee || facts.callsRuntime(call) ||
       callee.getNumArguments() != call.getNumOperands())
     return;
@@ -93,9 +118,6 @@ void Callees::refine(Access &access, MemoryAnalysis &analysis) {
       isExact &= argument.getType() == callee.getArgumentTypes()[number];
     }
   access.isWrite &= isWrite;
-  if (isExact) {
-    Access exact = analysis.getAccess(actual);
-    access.root = exact.root;
-    access.path = exact.path;
-  }
+  if (isExact)
+    narrowTo(access, actual, analysis);
 }

@@ -18,8 +18,8 @@ public:
 
   /// Whether `call` has no effect but its accesses, and no state of its own.
   bool isReentrant(fir::CallOp call);
-  /// Narrows an access that a call makes to an argument, to what the callee's
-  /// interface and body allow.
+  /// Narrows an access that a call, or a copy of bytes, makes to an argument,
+  /// to what the callee's interface and body allow.
   void refine(Access &access, MemoryAnalysis &analysis);
 
 private:

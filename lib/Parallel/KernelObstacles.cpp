@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "../Loops/Nests/Nests.h"
+#include "../OpenMP/GPU/GPU.h"
 #include "../OpenMP/Regions/Symbols.h"
 #include "Footprints.h"
 #include "Kernels.h"
@@ -75,6 +76,7 @@ std::string KernelMaker::takeCallee(fir::CallOp call) {
   if (facts.callsRuntime(call)) {
     bool isThere =
         flang::RuntimeCall(call).has(flang::OnGPU) ||
+        openmp::gpu::hasMathFunction(callee.getName()) ||
         (callee.getName().starts_with("llvm.") && facts.isPureCall(call));
     return isThere ? "" : "it needs a routine that only the host has";
   }

@@ -8,6 +8,7 @@
 #include "spruce/Analysis/Values.h"
 #include "spruce/Analysis/Walks.h"
 #include "spruce/Dialect/Marks.h"
+#include "spruce/Support/Parallelism.h"
 #include "llvm/ADT/SmallBitVector.h"
 
 using namespace mlir;
@@ -123,10 +124,9 @@ static bool coversArray(const Access &write, MemoryAnalysis &analysis) {
     // Each trip names another element.
     LinearForm number = analysis.getForm(index) - analysis.getForm(first);
     if (fir::getIntIfConstant(step) != 1 ||
-        (!(filler.getUnordered() && write.op->hasAttr(marks::statement)) &&
-         llvm::none_of(write.path[0].subscripts, [&](const Subscript &each) {
-           return each.position == number;
-         })))
+        llvm::none_of(write.path[0].subscripts, [&](const Subscript &each) {
+          return each.position == number;
+        }))
       return false;
     trips =
         symbols.multiply(trips, assumePositive(analysis.getForm(last) -
@@ -152,12 +152,18 @@ static std::optional<int64_t> getFixedPlace(const Access &access, size_t size) {
 
 /// Whether each iteration defines all of an array before it reads any, or each
 /// element of a short one.
-static bool isOverwrittenFirst(ArrayRef<Access> accesses,
+static bool isOverwrittenFirst(NestOp nest, Value array,
+                               ArrayRef<Access> accesses,
                                MemoryAnalysis &analysis) {
   constexpr int64_t longestVector = 64;
-  Value array = accesses.front().root.view;
-  if (!array || !hlfir::Entity(array).isArray())
+  if (!hlfir::Entity(array).isArray())
     return false;
+  for (Operation *user : array.getUsers())
+    if (user->hasAttr(marks::overwritten) && nest->isAncestor(user) &&
+        llvm::all_of(accesses, [&](const Access &each) {
+          return precedes(user, each.op);
+        }))
+      return true;
   int64_t size = analysis.getExtent(array, 0).getIfConstant().value_or(0);
   llvm::SmallBitVector defined(size <= longestVector ? size : 0);
   // The innermost block that has them all.
@@ -207,5 +213,10 @@ bool parallel::isScratch(NestOp nest, ArrayRef<Access> accesses,
         return nest->isAncestor(user) || isa<fir::FreeMemOp>(user);
       }))
     return false;
-  return !root.isUserVariable() || isOverwrittenFirst(accesses, analysis);
+  if (!root.isUserVariable())
+    return true;
+  return llvm::any_of(root.allocation.getUsers(), [&](Operation *user) {
+    return isa<hlfir::DeclareOp>(user) &&
+           isOverwrittenFirst(nest, user->getResult(0), accesses, analysis);
+  });
 }

@@ -68,6 +68,13 @@ contains
     end do
     call expect(total == 5 + n*n*(n + 1) .and. (odd .eqv. mod(n, 2) == 1), 'accumulations')
     call expect(most == merge(n - 3, -huge(most), n > 0), 'maximum')
+    most = -100
+    do j = 1, n
+      if (abs(a(1, j) + 5) > most) most = abs(a(1, j) + 5)
+    end do
+    call expect(most == merge(max(3*n - 6, 3), -100, n > 0), 'test and assignment')
+    call expect(all(findloc(a, 4 - 3*n) == merge([1, n - 1], [0, 0], n > 1)), 'search')
+    call expect((any(a(:, :) < -60) .eqv. n > 20) .and. all(a < n), 'quantifiers')
     ! Neither a running total nor a value that only some trips assign is private.
     total = 0
     seen = 0
@@ -148,6 +155,7 @@ program main
   integer, pointer :: p(:), q(:)
   integer, allocatable :: u(:, :), old(:, :)
   real :: x(12), masked
+  character(7) :: names(9), joined(9)
   integer :: k, n, i, j, at, back
 
   do k = 1, size(sizes)
@@ -164,6 +172,17 @@ program main
     call concurrent(n)
     call products(n)
   end do
+
+  do i = 1, size(names)
+    names(i) = repeat('x', mod(i, 4))
+  end do
+  do i = 1, size(names)
+    joined(i) = trim(names(i))//'.'//names(size(names) + 1 - i)
+  end do
+  do i = 2, size(names)
+    names(i) = 'y'//names(i - 1)
+  end do
+  call expect(joined(6) == 'xx.' .and. joined(7) == 'xxx.xxx' .and. names(3) == 'yyx', 'strings')
 
   line = 0
   p => line(2:20)

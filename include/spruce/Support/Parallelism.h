@@ -25,6 +25,11 @@ constexpr llvm::StringLiteral ifLarge = "spruce.if_large";
 constexpr llvm::StringLiteral pieces = "spruce.pieces";
 /// On a nest: it is a DO CONCURRENT with REDUCE.
 constexpr llvm::StringLiteral reduces = "spruce.reduces";
+/// On a memmove or a memset: each address stays in the string that it is from.
+constexpr llvm::StringLiteral withinString = "spruce.within_string";
+/// On a conversion that nothing uses: the statements that follow assign all of
+/// its array before they read any.
+constexpr llvm::StringLiteral overwritten = "spruce.overwritten";
 } // namespace marks
 
 enum class Workplace { Serial, Threads, Device };

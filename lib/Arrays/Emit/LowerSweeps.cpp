@@ -70,6 +70,31 @@ static void makeVersions(SweepOp sweep) {
   sweep.erase();
 }
 
+/// Leaves word of each array that `group` overwrites, of which each thread of a
+/// loop around it may then have its own.
+static void noteOverwritten(const GroupPlan &group, MemoryAnalysis &analysis) {
+  DenseSet<const void *> read;
+  for (const GroupPlan::Member &member : group.members) {
+    const Statement &statement = member.statement;
+    for (const StatementAccess &use : statement.uses)
+      read.insert(use.root.storage);
+    const Root &root = statement.store.root;
+    SweepOp sweep = statement.sweep;
+    if (sweep.isMasked() || !statement.isOneToOne || !root.isUserVariable() ||
+        !root.view || statement.store.path.size() != 1 ||
+        read.contains(root.storage) || isDefinedIn(root.view, sweep) ||
+        hlfir::Entity(root.view).getRank() != int(sweep.getRank()) ||
+        !llvm::all_of(llvm::enumerate(statement.extents), [&](auto extent) {
+          return assumePositive(extent.value()) ==
+                 assumePositive(analysis.getExtent(root.view, extent.index()));
+        }))
+      continue;
+    CodeBuilder builder(group.members.back().statement.sweep);
+    builder.make<fir::ConvertOp>(root.view.getType(), root.view)
+        ->setAttr(marks::overwritten, builder.getUnitAttr());
+  }
+}
+
 /// A kernel takes its elements in no order. If the plan for `sweep` has one,
 /// this gives it a version for a device, which it returns.
 static SweepOp makeDeviceVersion(SweepOp sweep, const ModuleFacts &facts,
@@ -124,6 +149,8 @@ struct LowerSweeps : spruce::impl::LowerSweepsBase<LowerSweeps> {
       for (const GroupPlan::Member &member : group.members)
         done.insert(member.statement.sweep);
       report(group);
+      if (ParallelRequest::at(sweep) && sweep->getParentOfType<NestOp>())
+        noteOverwritten(group, analysis);
       emitGroup(group, sharing);
     }
   }

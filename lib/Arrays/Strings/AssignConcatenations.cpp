@@ -8,6 +8,7 @@
 #include "spruce/Analysis/MemoryAnalysis.h"
 #include "spruce/Arrays/Passes.h"
 #include "spruce/Support/CodeBuilder.h"
+#include "spruce/Support/Parallelism.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -49,6 +50,10 @@ static void emitPieces(CodeBuilder &builder, Value variable,
     lengths.push_back(builder.lengthOf(piece));
     total = builder.add(total, lengths.back());
   }
+  auto markLast = [&] {
+    std::prev(builder.getInsertionPoint())
+        ->setAttr(marks::withinString, builder.getUnitAttr());
+  };
   // Where all fits, a piece of constant length is copied without a call.
   auto copyPieces = [&](bool fits) {
     Value used = builder.index(0);
@@ -57,6 +62,7 @@ static void emitPieces(CodeBuilder &builder, Value variable,
           fits ? whole : builder.min(whole, builder.subtract(room, used));
       Value to = at(used);
       builder.moveBytes(to, builder.addressOf(piece), length);
+      markLast();
       used = builder.add(used, length);
     }
     if (!fits)
@@ -66,6 +72,7 @@ static void emitPieces(CodeBuilder &builder, Value variable,
     Value blank = builder.integer(byte, ' ');
     Value count = builder.toWord(builder.subtract(room, used));
     builder.make<LLVM::MemsetOp>(rest, blank, count, /*isVolatile=*/false);
+    markLast();
   };
   builder.when(
       builder.atMost(total, room), [&] { copyPieces(true); },

@@ -35,6 +35,11 @@ static bool isListed(StringRef name, StringRef list) {
   return llvm::is_contained(llvm::split(list, ' '), name);
 }
 
+bool gpu::hasMathFunction(StringRef name) {
+  return isListed(name, vendorFunctions) || isListed(name, "cabs cabsf") ||
+         (name.consume_back("f") && isListed(name, vendorFunctions));
+}
+
 /// Whether only the host's libraries define `callee`.
 static bool needsHost(LLVM::LLVMFuncOp callee) {
   StringRef name = callee.getName();

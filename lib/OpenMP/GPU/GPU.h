@@ -71,6 +71,9 @@ inline bool mayFork(mlir::omp::ParallelOp parallel, llvm::StringRef function) {
           function.starts_with(unpackerPrefix));
 }
 
+/// Whether a GPU can run this function of C's library.
+bool hasMathFunction(llvm::StringRef name);
+
 /// Emits code that one thread of the device at a time runs, for each `name`.
 void underLock(CodeBuilder &builder, const llvm::Twine &name,
                llvm::function_ref<void()> emit);

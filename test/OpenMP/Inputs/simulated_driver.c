@@ -210,6 +210,7 @@ int cuMemAlloc_v2(void **address, size_t size) {
   *address = allocate(size);
   return pthread_mutex_unlock(&turn);
 }
+int cuMemAllocHost_v2(void **address, size_t size) { return cuMemAlloc_v2(address, size); }
 int cuLaunchHostFunc(void *stream, void (*call)(void *), void *data) { return call(data), 0; }
 
 #define COPY(name)                                                                         \
@@ -225,13 +226,12 @@ SUCCEED(cuInit) SUCCEED(cuCtxSetCurrent) SUCCEED(cuCtxSetLimit) SUCCEED(cuDevice
 SUCCEED(cuDevicePrimaryCtxRelease_v2) SUCCEED(cuDevicePrimaryCtxSetFlags_v2) SUCCEED(cuModuleUnload)
 SUCCEED(cuEventDestroy) SUCCEED(cuEventQuery) SUCCEED(cuEventRecord) SUCCEED(cuEventSynchronize)
 SUCCEED(cuStreamDestroy) SUCCEED(cuStreamQuery) SUCCEED(cuStreamSynchronize)
-SUCCEED(cuStreamWaitEvent) SUCCEED(cuMemFree_v2) SUCCEED(cuFuncSetAttribute)
+SUCCEED(cuStreamWaitEvent) SUCCEED(cuMemFree_v2) SUCCEED(cuMemFreeHost) SUCCEED(cuFuncSetAttribute)
 
 #define ABSENT(name) void name(void) { fail("it has no " #name); }
 ABSENT(cuCtxEnablePeerAccess) ABSENT(cuCtxGetDevice) ABSENT(cuDeviceCanAccessPeer)
 ABSENT(cuDeviceGetName) ABSENT(cuDeviceTotalMem_v2) ABSENT(cuDriverGetVersion)
-ABSENT(cuMemAllocAsync) ABSENT(cuMemAllocHost_v2)
-ABSENT(cuMemAllocManaged) ABSENT(cuMemFreeAsync) ABSENT(cuMemFreeHost) ABSENT(cuMemcpyPeerAsync)
+ABSENT(cuMemAllocAsync) ABSENT(cuMemAllocManaged) ABSENT(cuMemFreeAsync) ABSENT(cuMemcpyPeerAsync)
 ABSENT(cuMemsetD8Async) ABSENT(cuMemsetD16Async) ABSENT(cuMemsetD32Async)
 ABSENT(cuMemsetD2D8Async) ABSENT(cuMemsetD2D16Async) ABSENT(cuMemsetD2D32Async)
 ABSENT(cuOccupancyMaxPotentialBlockSize) ABSENT(cuStreamAddCallback)
