@@ -95,6 +95,7 @@ void spruce::addOpenMPPasses(mlir::PassManager &pm,
 
 void spruce::addOpenMPPassesOnFIR(mlir::PassManager &pm,
                                   fir::EnableOpenMP openMP) {
+  pm.addPass(createUnwrapCaptures());
   pm.addPass(createShareWork());
   if (openMP == fir::EnableOpenMP::Simd)
     pm.addPass(flangomp::createSimdOnlyPass());
@@ -102,6 +103,7 @@ void spruce::addOpenMPPassesOnFIR(mlir::PassManager &pm,
 
 void spruce::addOpenMPPassesBeforeLLVM(mlir::PassManager &pm) {
   pm.addNestedPass<mlir::func::FuncOp>(flangomp::createLowerNontemporalPass());
+  pm.addPass(createUnwrapCaptures());
   pm.addPass(createAllowSharing());
   pm.addPass(createPrivatizeDescriptors());
   pm.addPass(createVerifyDescriptors());

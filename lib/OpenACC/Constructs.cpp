@@ -161,6 +161,32 @@ static LogicalResult makeGangCopies(CodeBuilder &builder, Op construct,
   return success();
 }
 
+/// Whether a program could count the gangs: each makes its own contribution to
+/// a reduction or to an atomic location, and no loop is divided among them.
+static bool countsGangs(acc::ParallelOp construct) {
+  return !construct.getNumGangs().empty() &&
+         (!construct.getReductionOperands().empty() ||
+          holds(construct, openmp::isAtomic)) &&
+         !holds(construct, [](Operation *op) {
+           auto loop = dyn_cast<acc::LoopOp>(op);
+           return loop ? mayBeGangLoop(loop) && !loop.getSeqAttr()
+                       : isa<fir::CallOp, fir::DispatchOp, fir::DoConcurrentOp>(
+                             op);
+         });
+}
+
+/// Leaves the builder in a loop over the gangs, inside a region for `maps`.
+static void enterGangs(CodeBuilder &builder, acc::ParallelOp construct,
+                       Value offloads, ValueRange maps) {
+  if (!maps.empty())
+    enterData(builder, offloads, maps);
+  Value one = builder.index(1), gangs = one;
+  for (Value count : construct.getNumGangs())
+    gangs = builder.multiply(gangs, builder.toIndex(count));
+  builder.setInsertionPointToStart(
+      builder.make<fir::DoLoopOp>(one, builder.max(gangs, one), one).getBody());
+}
+
 template <typename Op>
 static LogicalResult readClauses(CodeBuilder &builder, Op construct,
                                  Compute &compute) {
@@ -176,9 +202,12 @@ static LogicalResult readClauses(CodeBuilder &builder, Op construct,
                          llvm::all_of(construct.getNumGangs(), [](Value gangs) {
                            return fir::getIntIfConstant(gangs) == 1;
                          });
-  compute.data =
-      moveIntoData(builder, construct, offloads,
-                   mapStructured(builder, construct.getDataClauseOperands()));
+  SmallVector<Value> maps =
+      mapStructured(builder, construct.getDataClauseOperands());
+  if (auto parallel = dyn_cast<acc::ParallelOp>(*construct);
+      parallel && countsGangs(parallel))
+    enterGangs(builder, parallel, offloads, std::exchange(maps, {}));
+  compute.data = moveIntoData(builder, construct, offloads, maps);
   return makeGangCopies(builder, construct, compute);
 }
 

@@ -106,8 +106,9 @@ static SmallVector<Value> mapItems(CodeBuilder &builder, ValueRange items,
     case Clause::acc_attach:
       add(Flags::storage, runtime::LookUp);
       break;
-    // The kernels see to the first two. Device code may not follow a detached
+    // The kernels see to the first three. Device code may not follow a detached
     // pointer, and no copy takes a pointer back to the host.
+    case Clause::acc_declare_link:
     case Clause::acc_deviceptr:
     case Clause::acc_no_create:
     case Clause::acc_detach:
@@ -136,15 +137,21 @@ static void inlineCode(CodeBuilder &builder, Operation *construct) {
   inlineRegion(builder, code, {});
 }
 
-omp::TargetDataOp openacc::moveIntoData(CodeBuilder &builder,
-                                        Operation *construct, Value condition,
-                                        ValueRange maps) {
-  CodeBuilder::Detour detour(builder);
+omp::TargetDataOp openacc::enterData(CodeBuilder &builder, Value condition,
+                                     ValueRange maps) {
   omp::TargetDataOperands clauses;
   clauses.ifExpr = condition;
   clauses.mapVars = maps;
   auto data = builder.make<omp::TargetDataOp>(clauses);
   openmp::enterConstruct(builder, data);
+  return data;
+}
+
+omp::TargetDataOp openacc::moveIntoData(CodeBuilder &builder,
+                                        Operation *construct, Value condition,
+                                        ValueRange maps) {
+  CodeBuilder::Detour detour(builder);
+  omp::TargetDataOp data = enterData(builder, condition, maps);
   inlineCode(builder, construct);
   return data;
 }

@@ -26,7 +26,10 @@ llvm::SmallVector<Variable> getVariables(mlir::Operation *item);
 /// The maps for the items of a construct that holds its data to its end.
 llvm::SmallVector<mlir::Value> mapStructured(CodeBuilder &builder,
                                              mlir::ValueRange items);
-/// Makes a TARGET DATA of `maps`, and moves the code of `construct` into it.
+/// Makes a TARGET DATA of `maps`, and leaves the builder in it.
+mlir::omp::TargetDataOp enterData(CodeBuilder &builder, mlir::Value condition,
+                                  mlir::ValueRange maps);
+/// Makes one, and moves the code of `construct` into it.
 mlir::omp::TargetDataOp moveIntoData(CodeBuilder &builder,
                                      mlir::Operation *construct,
                                      mlir::Value condition,
@@ -63,6 +66,8 @@ mlir::LogicalResult readPrivates(mlir::ValueRange items, llvm::StringRef clause,
 
 // Loops.cpp
 
+/// Whether `loop` says GANG, or leaves its level open.
+bool mayBeGangLoop(mlir::acc::LoopOp loop);
 /// Makes DO loops of the LOOP constructs in `scope`. Those that are in no
 /// `compute` construct run in order.
 mlir::LogicalResult lowerLoops(CodeBuilder &builder, mlir::Operation *scope,

@@ -134,21 +134,28 @@ static Controls recoverControl(acc::LoopOp loop) {
   return {control};
 }
 
+/// Whether a clause is given, with or without an argument, for any device.
+static bool isGiven(ArrayAttr devices, ValueRange arguments = {}) {
+  return (devices && !devices.empty()) || !arguments.empty();
+}
+
+static bool hasLanes(acc::LoopOp loop) {
+  return isGiven(loop.getWorkerAttr(), loop.getWorkerNumOperands()) ||
+         isGiven(loop.getVectorAttr(), loop.getVectorOperands());
+}
+
+bool openacc::mayBeGangLoop(acc::LoopOp loop) {
+  return isGiven(loop.getGangAttr(), loop.getGangOperands()) || !hasLanes(loop);
+}
+
 /// What any DEVICE_TYPE forbids is not done.
 static LoopClauses readClauses(CodeBuilder &builder, acc::LoopOp loop,
                                const Compute &compute) {
-  auto has = [](ArrayAttr devices, ValueRange operands = {}) {
-    return (devices && !devices.empty()) || !operands.empty();
-  };
-  bool hasLanes = has(loop.getWorkerAttr(), loop.getWorkerNumOperands()) ||
-                  has(loop.getVectorAttr(), loop.getVectorOperands());
   LoopClauses clauses;
-  if (!has(loop.getSeqAttr()) && (hasLanes || !compute.hasOneGang))
+  if (!isGiven(loop.getSeqAttr()) && (hasLanes(loop) || !compute.hasOneGang))
     clauses.mode =
-        has(loop.getAuto_Attr()) ? Mode::Automatic : Mode::Independent;
-  clauses.isGang =
-      !compute.hasOneGang &&
-      (has(loop.getGangAttr(), loop.getGangOperands()) || !hasLanes);
+        isGiven(loop.getAuto_Attr()) ? Mode::Automatic : Mode::Independent;
+  clauses.isGang = !compute.hasOneGang && mayBeGangLoop(loop);
   clauses.reductions = readReductions(builder, loop.getReductionOperands());
   return clauses;
 }

@@ -145,10 +145,10 @@ struct LowerOpenACC : spruce::impl::LowerOpenACCBase<LowerOpenACC> {
 
   /// The runtime cannot ask libomptarget what its devices are.
   static void nameGPU(CodeBuilder &builder, DeviceType type) {
-    builder.createGlobalConstant(
-        builder.getModule().getLoc(), builder.getI32Type(),
-        "__spruce_acc_gpu_type", builder.createWeakLinkage(),
-        builder.getI32IntegerAttr(static_cast<int>(type)));
+    builder.makeSymbol<fir::GlobalOp>(
+        "__spruce_acc_gpu_type", /*isConstant=*/true, /*isTarget=*/false,
+        builder.getI32Type(), builder.getI32IntegerAttr(static_cast<int>(type)),
+        builder.createWeakLinkage());
   }
 
   void report(const Plan &plan) {

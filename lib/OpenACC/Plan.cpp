@@ -113,15 +113,14 @@ private:
     return false;
   }
 
-  /// Whether gangs reduce into `variable`, which is then in a COPY clause.
-  bool isReducedByGangs(Variable variable) const {
+  /// Whether an outermost LOOP reduces into `variable`, which is then copied.
+  bool isReducedWhole(Variable variable) const {
     return llvm::any_of(compute.loops, [&](const auto &entry) {
       for (Operation *op = entry.first; (op = op->getParentOp()) != data;)
         if (compute.loops.contains(op))
           return false;
-      return entry.second.isGang &&
-             findReduction(getReductions(cast<fir::DoLoopOp>(entry.first)),
-                           variable);
+      return findReduction(getReductions(cast<fir::DoLoopOp>(entry.first)),
+                           variable) != nullptr;
     });
   }
 
@@ -140,7 +139,7 @@ private:
       return false;
     ScalarUses uses = getUses(variable, data);
     if (compute.kind != Compute::Kind::Kernels)
-      return !uses.mayChange() || !isReducedByGangs(variable);
+      return !uses.mayChange() || !isReducedWhole(variable);
     if (!uses.assignments.empty() && llvm::all_of(uses.assignments, stepsLoop))
       return true;
     return isHidden(variable) &&
@@ -284,6 +283,15 @@ private:
     return isProved ? proveIndependent(nest) : "";
   }
 
+  /// A stack slot is a thread's own only if the thread alone uses it.
+  static bool canPrecede(Operation *op, LoopVariation &variation) {
+    return op->getNumResults() != 0 &&
+           variation.get(op->getResult(0)).canHoist() &&
+           llvm::none_of(op->getOperands(), [](Value operand) {
+             return operand.getDefiningOp<fir::AllocaOp>();
+           });
+  }
+
   /// The loop that is all of the body of `outer`, but for declarations and for
   /// bounds that can be computed ahead.
   static fir::DoLoopOp findInner(fir::DoLoopOp outer,
@@ -294,8 +302,7 @@ private:
     fir::DoLoopOp inner = *loops.begin();
     for (Operation *op = getIndexStore(outer)->getNextNode(); op != inner;
          op = op->getNextNode())
-      if (!isa<Variable>(op) && (op->getNumResults() == 0 ||
-                                 !variation.get(op->getResult(0)).canHoist()))
+      if (!isa<Variable>(op) && !canPrecede(op, variation))
         return nullptr;
     for (Operation *op = inner->getNextNode(); (op = op->getNextNode());)
       if (!isa<fir::ConvertOp, fir::LoadOp, arith::AddIOp, fir::ResultOp>(op))

@@ -28,6 +28,14 @@ def LowerDoacross : SprucePass<"spruce-lower-doacross"> {
   }];
 }
 
+def UnwrapCaptures : SprucePass<"spruce-unwrap-captures"> {
+  let summary = "Make a read of an ATOMIC CAPTURE that has lost its update";
+  let description = [{
+    Canonicalization erases an update that changes nothing, such as `x = x + 0`,
+    also where the construct does not verify without it.
+  }];
+}
+
 def LowerAtomics : SprucePass<"spruce-lower-atomics"> {
   let summary = "Turn ATOMIC constructs into LLVM's atomic instructions";
   let description = [{

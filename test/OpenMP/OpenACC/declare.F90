@@ -1,5 +1,6 @@
 ! Checks DECLARE and ROUTINE for a module in another file.
 !
+! UNSUPPORTED: gpu=simulated
 ! RUN: spruce -fopenacc -DMODULE -c %s -o m.o && spruce -fopenacc %s m.o && ./a.out | FileCheck %s
 ! RUN: %offload -fopenacc -O2 -DMODULE -c %s -o m.o
 ! RUN: %offload -fopenacc -O2 %s m.o && ./a.out | FileCheck %s

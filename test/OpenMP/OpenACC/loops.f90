@@ -60,6 +60,37 @@ contains
     if (any(a(:3) /= [30, 20, 10]) .or. t /= 7) error stop 4
   end subroutine
 
+  subroutine strings(text)
+    character(*) :: text
+    integer :: i, codes(n)
+    logical :: seen, was
+    seen = .true.
+    !$acc parallel loop default(none) firstprivate(text) copyout(codes, was) copy(seen)
+    do i = 1, n
+      text(1:1) = achar(i)
+      codes(i) = iachar(text(1:1)) + iachar(text(2:2))
+      if (i /= n) cycle
+      !$acc atomic capture
+      was = seen
+      seen = seen .or. .false.
+      !$acc end atomic
+    end do
+    if (any(codes /= [(i + 98, i = 1, n)]) .or. text /= 'ab' .or. .not. was) error stop 5
+
+    ! The variable of a BLOCK hides the host's.
+    !$acc parallel loop
+    do i = 1, n
+      block
+        integer :: seen(2)
+        character(2) :: text
+        seen = i
+        text = 'no'
+        codes(i) = sum(seen) + iachar(text(2:2)) - 109
+      end block
+    end do
+    if (any(codes /= [(2 * i + 2, i = 1, n)]) .or. text /= 'ab') error stop 6
+  end subroutine
+
   subroutine reductions()
     integer :: i, j, total, bits, counts(0:3), rows(n), t
     integer(8) :: least
@@ -97,6 +128,20 @@ contains
     end do
     !$acc end parallel
     if (total /= 1896 .or. any(rows /= [(2 * i, i = 1, n)])) error stop 12
+
+    !$acc parallel num_gangs(n / 10) reduction(+:total)
+    !$acc loop vector
+    do i = 1, 2
+      total = total + i
+    end do
+    !$acc end parallel
+    !$acc parallel
+    !$acc loop worker reduction(+:total)
+    do i = 1, n
+      total = total + 1
+    end do
+    !$acc end parallel
+    if (total /= 1974) error stop 13
   end subroutine
 
   subroutine shapes()
@@ -189,7 +234,9 @@ program main
   implicit none
   integer :: a(2 * n), first(2) = [2, 3], last
   logical :: found = .false.
+  character(2) :: text = 'ab'
   call privates(a(::2), first, 3)
+  call strings(text)
   call reductions()
   call shapes()
   call kernels(last, found)
