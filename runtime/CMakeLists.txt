@@ -36,7 +36,8 @@ add_spruce_runtime(spruce_cpu_device
 # Its stand-ins for libomp's routines must not be seen outside the image.
 set_target_properties(spruce_cpu_device PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
-add_spruce_runtime(spruce_static_openmp static/Loops.cpp static/Regions.cpp static/Tasks.cpp)
+add_spruce_runtime(spruce_static_openmp
+  static/Groups.cpp static/Loops.cpp static/Regions.cpp static/Tasks.cpp)
 
 add_spruce_runtime(spruce_backtrace Backtrace.cpp)
 # libbacktrace comes with GCC, and its header lies among GCC's own.

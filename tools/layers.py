@@ -14,7 +14,7 @@ LAYERS = """
     Modules Records Memory Checks
     Flang Flang/Repairs Flang/Raise Transforms Phases ABI
     Directives OpenMP OpenMP/Syntax OpenMP/Regions OpenMP/Offload OpenMP/Transfers OpenMP/GPU OpenMP/Threads
-    OpenMP/Clauses OpenMP/Reductions OpenACC Parallel
+    OpenMP/Clauses Reductions OpenMP/Reductions OpenACC Parallel
     LLVM LLVM/Loops Driver/Options Driver/Jobs Driver
     Flang/Seam Flang/Seam/Source Flang/Seam/Walk Flang/Seam/Tree Flang/Seam/Symbols
     Flang/Seam/Intrinsics Flang/Seam/Extensions Flang/Seam/Warnings Flang/Seam/Lowering

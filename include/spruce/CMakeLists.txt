@@ -3,3 +3,4 @@ foreach(group ABI Arrays Calls Checks Directives Flang Intrinsics Loops Memory O
               Parallel Phases Records Synchronization)
   add_spruce_passes(${group})
 endforeach()
+add_spruce_passes(Reductions)

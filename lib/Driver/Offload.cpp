@@ -10,6 +10,7 @@
 #include "spruce/Driver/Options/Parallelism.h"
 #include "spruce/OpenMP/Passes.h"
 #include "spruce/OpenMP/Selectors.h"
+#include "spruce/Reductions/Passes.h"
 #include "spruce/Synchronization/Passes.h"
 #include "clang/Driver/Action.h"
 #include "clang/Driver/Compilation.h"
@@ -26,7 +27,7 @@
 #include "llvm/Support/Regex.h"
 #include "llvm/TargetParser/Host.h"
 
-    using namespace spruce;
+using namespace spruce;
 namespace options = clang::options;
 
 using clang::driver::Command;
@@ -208,6 +209,7 @@ bool spruce::adaptOpenMPArguments(
                                            defaultVersion) == defaultVersion;
   // For `-mmlir -mlir-print-ir-after=`.
   registerOpenMPPasses();
+  registerReductionsPasses();
   registerSynchronizationPasses();
   registerDirectivesPasses();
   thisJob.isEnabled = true;

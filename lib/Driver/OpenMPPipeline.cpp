@@ -17,6 +17,7 @@
 #include "spruce/Flang/Passes.h"
 #include "spruce/OpenACC/Passes.h"
 #include "spruce/OpenMP/Passes.h"
+#include "spruce/Reductions/Passes.h"
 #include "spruce/Support/Remarks.h"
 #include "spruce/Synchronization/Passes.h"
 
@@ -84,13 +85,17 @@ void spruce::addOpenMPPasses(mlir::PassManager &pm,
   pm.addPass(flangomp::createGenericLoopConversionPass());
   pm.addPass(createFindLastIteration());
   pm.addPass(createConditionalLastprivate({job.isSimdOnly}));
-  if (job.isSimdOnly)
-    return;
-  // On a GPU, one thread runs an ordered loop.
-  if (!job.isGPU)
-    pm.addPass(createLowerDoacross());
-  pm.addPass(createSplitDistribute({device}));
-  pm.addPass(job.isGPU ? createLowerForGPU() : createReduceTeams());
+  if (!job.isSimdOnly) {
+    // On a GPU, one thread runs an ordered loop.
+    if (!job.isGPU)
+      pm.addPass(createLowerDoacross());
+    pm.addPass(createSplitDistribute({device}));
+    pm.addPass(createExpandTaskloops());
+  }
+  pm.addPass(createExpandScans({job.isSimdOnly}));
+  pm.addPass(createExpandReductions({job.isSimdOnly}));
+  if (!job.isSimdOnly)
+    pm.addPass(job.isGPU ? createLowerForGPU() : createReduceTeams());
 }
 
 void spruce::addOpenMPPassesOnFIR(mlir::PassManager &pm,

@@ -71,6 +71,10 @@ struct Member {
 };
 Member &getMember();
 
+/// The innermost TASKGROUP of the task that this thread runs.
+struct Group;
+inline thread_local Group *currentGroup;
+
 /// Zeroed memory, or the end of the program.
 void *allocate(size_t bytes);
 /// Ends the program with a message that names a construct.

@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <functional>
+#include <utility>
 
 using namespace spruce::gomp;
 
@@ -25,6 +26,7 @@ struct Task {
 struct alignas(16) Header {
   size_t bytes, sharedOffset;
   bool isFinal;
+  Group *group;
 
   Task *getTask() { return reinterpret_cast<Task *>(this + 1); }
   static Header *of(Task *task) { return reinterpret_cast<Header *>(task) - 1; }
@@ -63,8 +65,10 @@ static void submit(Task *task, bool isDeferred, void **dependences = nullptr) {
   constexpr unsigned finalFlag = 2, dependFlag = 8;
   auto run = [](void *data) {
     Task *task = *static_cast<Task **>(data);
+    Group *suspended = std::exchange(currentGroup, Header::of(task)->group);
     ++runningTasks;
     task->body(0, task);
+    currentGroup = suspended;
     --runningTasks;
     std::free(Header::of(task));
   };
@@ -80,7 +84,7 @@ Task *__kmpc_omp_task_alloc(Place, int32_t, int32_t flags, size_t taskBytes,
                             size_t sharedBytes, decltype(Task::body) body) {
   size_t offset = sizeof(Header) + (taskBytes + 15) / 16 * 16;
   auto *header = static_cast<Header *>(allocate(offset + sharedBytes));
-  *header = {offset + sharedBytes, offset, (flags & 2) != 0};
+  *header = {offset + sharedBytes, offset, (flags & 2) != 0, currentGroup};
   header->getTask()->body = body;
   return header->placeShared();
 }
@@ -119,8 +123,6 @@ int32_t __kmpc_omp_taskwait(Place, int32_t) { return GOMP_taskwait(), 0; }
 int32_t __kmpc_omp_taskyield(Place, int32_t, int32_t) {
   return GOMP_taskyield(), 0;
 }
-void __kmpc_taskgroup(Place, int32_t) { GOMP_taskgroup_start(); }
-void __kmpc_end_taskgroup(Place, int32_t) { GOMP_taskgroup_end(); }
 void __kmpc_task_allow_completion_event() { refuse("DETACH"); }
 
 /// `lower` and `upper` lie in `pattern`, of which each task is a copy.

@@ -15,6 +15,7 @@
 #include "spruce/OpenMP/Passes.h"
 #include "spruce/Parallel/Passes.h"
 #include "spruce/Phases/Passes.h"
+#include "spruce/Reductions/Passes.h"
 #include "spruce/Synchronization/Passes.h"
 #include "spruce/Transforms/Passes.h"
 
@@ -26,6 +27,7 @@ int main(int argc, char **argv) {
   spruce::registerChecksPasses();
   spruce::registerParallelPasses();
   spruce::registerPhasesPasses();
+  spruce::registerReductionsPasses();
   spruce::registerTransformsPasses();
 
   // The borrowed passes that a test needs around one of Spruce's.

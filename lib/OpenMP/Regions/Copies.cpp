@@ -37,17 +37,36 @@ PrivateCopies openmp::makePrivateCopies(CodeBuilder &builder,
   return copies;
 }
 
-Reductions openmp::getReductions(CodeBuilder &builder, Operation *construct) {
+Reductions openmp::getReductions(CodeBuilder &builder, ValueRange variables,
+                                 ArrayAttr recipes,
+                                 DenseBoolArrayAttr byReference) {
   Reductions reductions;
-  auto names = construct->getAttrOfType<ArrayAttr>("reduction_syms");
-  auto byReference =
-      construct->getAttrOfType<DenseBoolArrayAttr>("reduction_byref");
-  for (auto [i, variable] :
-       llvm::enumerate(getClauses(construct).getReductionVars()))
-    reductions.push_back({builder.symbols->lookup<omp::DeclareReductionOp>(
-                              cast<SymbolRefAttr>(names[i]).getRootReference()),
-                          variable, Value(), byReference && byReference[i]});
+  for (auto [i, variable] : llvm::enumerate(variables))
+    reductions.push_back(
+        {builder.symbols->lookup<omp::DeclareReductionOp>(
+             cast<SymbolRefAttr>(recipes[i]).getRootReference()),
+         variable, Value(), byReference && byReference[i]});
   return reductions;
+}
+
+Reductions openmp::getReductions(CodeBuilder &builder, Operation *construct) {
+  return getReductions(
+      builder, getClauses(construct).getReductionVars(),
+      construct->getAttrOfType<ArrayAttr>("reduction_syms"),
+      construct->getAttrOfType<DenseBoolArrayAttr>("reduction_byref"));
+}
+
+Value openmp::makeReductionCopy(CodeBuilder &builder, Reduction reduction) {
+  Region &initializer = reduction.recipe.getInitializerRegion();
+  if (!reduction.isByReference) {
+    // Only a declared reduction reads the original, and that goes by reference.
+    Value mold = builder.zero(reduction.recipe.getType());
+    return builder.spill(followRecipe(builder, initializer, mold)[0]);
+  }
+  Values arguments = {reduction.original};
+  arguments.append(
+      followRecipe(builder, reduction.recipe.getAllocRegion(), {}));
+  return followRecipe(builder, initializer, arguments)[0];
 }
 
 Reductions openmp::startReductions(CodeBuilder &builder, Operation *construct) {
@@ -55,25 +74,15 @@ Reductions openmp::startReductions(CodeBuilder &builder, Operation *construct) {
   Reductions reductions = getReductions(builder, construct);
   for (auto [reduction, parameter] :
        llvm::zip(reductions, clauses.getReductionBlockArgs())) {
-    omp::DeclareReductionOp recipe = reduction.recipe;
-    Region &initializer = recipe.getInitializerRegion();
-    if (reduction.isByReference) {
-      Values arguments = {reduction.original};
-      arguments.append(followRecipe(builder, recipe.getAllocRegion(), {}));
-      reduction.copy = followRecipe(builder, initializer, arguments)[0];
-    } else {
-      Value mold = builder.load(reduction.original);
-      reduction.copy =
-          builder.spill(followRecipe(builder, initializer, mold)[0]);
-    }
+    reduction.copy = makeReductionCopy(builder, reduction);
     Value(parameter).replaceAllUsesWith(
         builder.convert(parameter.getType(), reduction.copy));
   }
   construct->getRegion(0).front().eraseArguments(
       clauses.getReductionBlockArgsStart(), reductions.size());
   llvm::TypeSwitch<Operation *>(construct)
-      .Case<omp::LoopOp, omp::ParallelOp, omp::SectionsOp, omp::TeamsOp,
-            omp::WsloopOp>([](auto op) {
+      .Case<omp::LoopOp, omp::ParallelOp, omp::SectionsOp, omp::SimdOp,
+            omp::TeamsOp, omp::WsloopOp>([](auto op) {
         op.getReductionVarsMutable().clear();
         op.removeReductionSymsAttr();
         op.removeReductionByrefAttr();

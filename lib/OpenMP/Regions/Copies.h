@@ -26,6 +26,13 @@ using Reductions = llvm::SmallVector<Reduction>;
 
 /// The items of the construct's clause, with no copies yet.
 Reductions getReductions(CodeBuilder &builder, mlir::Operation *construct);
+/// The same for the parts of any kind of reduction clause.
+Reductions getReductions(CodeBuilder &builder, mlir::ValueRange variables,
+                         mlir::ArrayAttr recipes,
+                         mlir::DenseBoolArrayAttr byReference);
+
+/// A new copy of the original, with the initializer's value.
+mlir::Value makeReductionCopy(CodeBuilder &builder, Reduction reduction);
 
 /// As `makePrivateCopies`, for the REDUCTION clause.
 Reductions startReductions(CodeBuilder &builder, mlir::Operation *construct);

@@ -45,8 +45,8 @@ Value openmp::getIteration(CodeBuilder &builder, omp::LoopNestOp nest) {
   return iteration;
 }
 
-void openmp::inlineBody(CodeBuilder &builder, omp::LoopNestOp nest,
-                        Value iteration) {
+Values openmp::getIndices(CodeBuilder &builder, omp::LoopNestOp nest,
+                          Value iteration) {
   Values indices(nest.getNumLoops());
   for (unsigned i = indices.size() - 1; i > 0; --i) {
     Value trips = getTripCount(builder, nest, i);
@@ -55,7 +55,12 @@ void openmp::inlineBody(CodeBuilder &builder, omp::LoopNestOp nest,
     iteration = builder.divide(iteration, trips);
   }
   indices[0] = getIndex(builder, nest, 0, iteration);
-  inlineRegion(builder, nest.getRegion(), indices);
+  return indices;
+}
+
+void openmp::inlineBody(CodeBuilder &builder, omp::LoopNestOp nest,
+                        Value iteration) {
+  inlineRegion(builder, nest.getRegion(), getIndices(builder, nest, iteration));
 }
 
 void openmp::emitPlainLoops(CodeBuilder &builder, omp::LoopNestOp nest,

@@ -24,6 +24,9 @@ mlir::Value getIteration(CodeBuilder &builder, mlir::omp::LoopNestOp nest);
 /// Moves the body of `nest` to the insertion point, as one of those iterations.
 void inlineBody(CodeBuilder &builder, mlir::omp::LoopNestOp nest,
                 mlir::Value iteration);
+/// The values of the indices in that iteration.
+Values getIndices(CodeBuilder &builder, mlir::omp::LoopNestOp nest,
+                  mlir::Value iteration);
 
 /// Moves the body of `nest` into plain loops at the insertion point. `outer`
 /// are the values of the leading indices, which get no loop.

@@ -195,8 +195,11 @@ void lowerDeclarative(lower::AbstractConverter &converter,
                       lower::SymMap &symbols, SemanticsContext &context,
                       lower::pft::Evaluation &evaluation,
                       const parser::OpenMPDeclarativeConstruct &construct) {
-  // Calls get their variants once the whole file is lowered.
-  if (std::holds_alternative<parser::OmpDeclareVariantDirective>(construct.u))
+  // Calls get their variants once the whole file is lowered, and a reduction
+  // is lowered where a clause names it.
+  if (std::holds_alternative<parser::OmpDeclareVariantDirective>(construct.u) ||
+      std::holds_alternative<parser::OpenMPDeclareReductionConstruct>(
+          construct.u))
     return;
   const auto *allocate =
       std::get_if<parser::OmpAllocateDirective>(&construct.u);

@@ -6,6 +6,7 @@
 
 #include "../Wrap.h"
 #include "Allocators.h"
+#include "Reductions.h"
 #include "Synchronization.h"
 
 using namespace Fortran;
@@ -26,8 +27,11 @@ void lowerConstruct(lower::AbstractConverter &converter, lower::SymMap &symbols,
                     lower::pft::Evaluation &evaluation,
                     const parser::OpenMPConstruct &construct) {
   lowerSynchronization(converter, evaluation, construct, [&] {
-    lowerWithAllocators(converter, evaluation, construct, [&] {
-      flangsLowerConstruct(converter, symbols, context, evaluation, construct);
+    lowerTaskingForms(converter, context, construct, [&] {
+      lowerWithAllocators(converter, evaluation, construct, [&] {
+        flangsLowerConstruct(converter, symbols, context, evaluation,
+                             construct);
+      });
     });
   });
 }
