@@ -4,10 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "OpenMPCalls.h"
 #include "spruce/LLVM/Passes.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
-#include "OpenMPCalls.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"

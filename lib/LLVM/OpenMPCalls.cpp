@@ -48,8 +48,11 @@ static Value *findTaskCopy(CallInst *allocation, Value *variable) {
       if (isCallOf(&earlier, taskAllocator))
         return nullptr;
       auto *store = dyn_cast<StoreInst>(&earlier);
-      auto *load = store ? dyn_cast<LoadInst>(store->getValueOperand()) : nullptr;
-      auto *field = load ? dyn_cast<GetElementPtrInst>(store->getPointerOperand()) : nullptr;
+      auto *load =
+          store ? dyn_cast<LoadInst>(store->getValueOperand()) : nullptr;
+      auto *field =
+          load ? dyn_cast<GetElementPtrInst>(store->getPointerOperand())
+               : nullptr;
       if (field && load->getPointerOperand() == variable &&
           isCallOf(field->getPointerOperand(), "malloc"))
         return field;
@@ -60,7 +63,8 @@ static Value *findTaskCopy(CallInst *allocation, Value *variable) {
 /// LLVM does not tell libomp that the task is to wait for its event, and copies
 /// the handle for the task before it has a value.
 bool spruce::repairDetachedTasks(Module &module) {
-  Function *makeEvent = module.getFunction("__kmpc_task_allow_completion_event");
+  Function *makeEvent =
+      module.getFunction("__kmpc_task_allow_completion_event");
   if (!makeEvent)
     return false;
   for (User *user : makeEvent->users()) {
@@ -72,11 +76,16 @@ bool spruce::repairDetachedTasks(Module &module) {
     IRBuilder<> builder(allocation);
     allocation->setArgOperand(
         flagsArgument,
-        builder.CreateOr(allocation->getArgOperand(flagsArgument), detachableFlag));
+        builder.CreateOr(allocation->getArgOperand(flagsArgument),
+                         detachableFlag));
 
     User *handle = event->hasOneUse() ? event->user_back() : nullptr;
-    auto *store = handle && handle->hasOneUse() ? dyn_cast<StoreInst>(handle->user_back()) : nullptr;
-    if (Value *copy = store ? findTaskCopy(allocation, store->getPointerOperand()) : nullptr) {
+    auto *store = handle && handle->hasOneUse()
+                      ? dyn_cast<StoreInst>(handle->user_back())
+                      : nullptr;
+    if (Value *copy = store
+                          ? findTaskCopy(allocation, store->getPointerOperand())
+                          : nullptr) {
       builder.SetInsertPoint(store);
       builder.CreateStore(handle, copy);
     }

@@ -77,7 +77,8 @@ void Respeller::respellOrderedSimd(Line line, Directive &directive) {
 void Respeller::respellTarget(Line line, Directive &directive) {
   // The front end takes this NOWAIT only at the start.
   std::optional<Line> last = outline.findEndDirective(line);
-  if (std::optional<Directive> end = last ? Outline::getDirective(*last) : std::nullopt;
+  if (std::optional<Directive> end =
+          last ? Outline::getDirective(*last) : std::nullopt;
       last && end && !end->take({"nowait"}).empty()) {
     directive.clauses.push_back({"nowait", ""});
     outline.replace(*last, end->spell());

@@ -96,10 +96,14 @@ private:
   void checkMappedPrivates();
   void splitDevicePointers();
   using Categories = llvm::SmallVector<VariableCategory>;
-  /// Removes the DEFAULTMAP clauses with `behavior`, and gives the last one's place.
-  Categories takeDefaultMaps(parser::OmpDefaultmapClause::ImplicitBehavior behavior, parser::CharBlock &source);
+  /// Removes the DEFAULTMAP clauses with `behavior`, and gives the last one's
+  /// place.
+  Categories
+  takeDefaultMaps(parser::OmpDefaultmapClause::ImplicitBehavior behavior,
+                  parser::CharBlock &source);
   /// The variables of `categories` that the body maps implicitly.
-  Names findImplicit(const Categories &categories, const llvm::DenseSet<const Symbol *> &declared);
+  Names findImplicit(const Categories &categories,
+                     const llvm::DenseSet<const Symbol *> &declared);
   void applyDefaultMaps(const llvm::DenseSet<const Symbol *> &declared);
   void privatizeIndices();
 
@@ -193,14 +197,16 @@ void ConstructClauses::splitDevicePointers() {
   addClause<OmpClause::HasDeviceAddr>(std::move(others), source);
 }
 
-static VariableCategory getVariableCategory(const OmpClause::Defaultmap &clause) {
+static VariableCategory
+getVariableCategory(const OmpClause::Defaultmap &clause) {
   const auto &modifiers = std::get<1>(clause.v.t);
   return modifiers && !modifiers->empty() ? std::get<0>(modifiers->front().u).v
                                           : VariableCategory::All;
 }
 
 ConstructClauses::Categories ConstructClauses::takeDefaultMaps(
-    parser::OmpDefaultmapClause::ImplicitBehavior behavior, parser::CharBlock &source) {
+    parser::OmpDefaultmapClause::ImplicitBehavior behavior,
+    parser::CharBlock &source) {
   Categories categories;
   clauses->remove_if([&](const OmpClause &clause) {
     const auto *defaultmap = std::get_if<OmpClause::Defaultmap>(&clause.u);
@@ -213,8 +219,9 @@ ConstructClauses::Categories ConstructClauses::takeDefaultMaps(
   return categories;
 }
 
-ConstructClauses::Names ConstructClauses::findImplicit(
-    const Categories &categories, const llvm::DenseSet<const Symbol *> &declared) {
+ConstructClauses::Names
+ConstructClauses::findImplicit(const Categories &categories,
+                               const llvm::DenseSet<const Symbol *> &declared) {
   Names names;
   if (categories.empty())
     return names;
@@ -223,15 +230,18 @@ ConstructClauses::Names ConstructClauses::findImplicit(
   walker.after<parser::Name>([&](parser::Name &name) {
     if (isUnlisted(name) &&
         (categories.front() == VariableCategory::All ||
-         llvm::is_contained(categories, getVariableCategory(name.symbol->GetUltimate()))))
+         llvm::is_contained(categories,
+                            getVariableCategory(name.symbol->GetUltimate()))))
       names.insert({&name.symbol->GetUltimate(), name});
   });
   auto noteIndex = [&](const parser::Name &index) {
     if (index.symbol)
       privates.insert(&index.symbol->GetUltimate());
   };
-  walker.before<parser::LoopControl::Bounds>([&](auto &bounds) { noteIndex(bounds.name.thing); });
-  walker.before<parser::IoImpliedDoControl>([&](auto &bounds) { noteIndex(bounds.name.thing.thing); });
+  walker.before<parser::LoopControl::Bounds>(
+      [&](auto &bounds) { noteIndex(bounds.name.thing); });
+  walker.before<parser::IoImpliedDoControl>(
+      [&](auto &bounds) { noteIndex(bounds.name.thing.thing); });
   walker.walk(body);
   names.remove_if([&](auto &entry) {
     return declared.contains(entry.first) || privates.contains(entry.first);
@@ -241,20 +251,24 @@ ConstructClauses::Names ConstructClauses::findImplicit(
 
 /// The front end cannot lower FIRSTPRIVATE, and its check of NONE stops at a
 /// name that has no type.
-void ConstructClauses::applyDefaultMaps(const llvm::DenseSet<const Symbol *> &declared) {
+void ConstructClauses::applyDefaultMaps(
+    const llvm::DenseSet<const Symbol *> &declared) {
   using Behavior = parser::OmpDefaultmapClause::ImplicitBehavior;
   Categories given;
   for (const OmpClause &clause : *clauses)
-    if (const auto *defaultmap = std::get_if<OmpClause::Defaultmap>(&clause.u)) {
+    if (const auto *defaultmap =
+            std::get_if<OmpClause::Defaultmap>(&clause.u)) {
       given.push_back(getVariableCategory(*defaultmap));
       if (llvm::count(given, given.back()) > 1 ||
-          (given.size() > 1 && llvm::is_contained(given, VariableCategory::All)))
+          (given.size() > 1 &&
+           llvm::is_contained(given, VariableCategory::All)))
         refuse(context.messages(), clause.source,
                "Two DEFAULTMAP clauses apply to one category of variable");
     }
 
   parser::CharBlock source;
-  Names unlisted = findImplicit(takeDefaultMaps(Behavior::None, source), declared);
+  Names unlisted =
+      findImplicit(takeDefaultMaps(Behavior::None, source), declared);
   if (!unlisted.empty()) {
     Walker walker;
     walker.before<OmpClause::Private>([&](OmpClause::Private &clause) {
@@ -265,11 +279,14 @@ void ConstructClauses::applyDefaultMaps(const llvm::DenseSet<const Symbol *> &de
   }
   // A module file does not say what is DECLARE TARGET.
   for (const auto &[variable, name] : unlisted)
-    if (!variable->owner().IsModuleFile() && !isListed(*variable, llvm::omp::OMPC_shared))
+    if (!variable->owner().IsModuleFile() &&
+        !isListed(*variable, llvm::omp::OMPC_shared))
       refuse(context.messages(), name.source,
-             "DEFAULTMAP(NONE) requires a clause that lists '" + toText(name.source) + "'");
+             "DEFAULTMAP(NONE) requires a clause that lists '" +
+                 toText(name.source) + "'");
 
-  Names names = findImplicit(takeDefaultMaps(Behavior::Firstprivate, source), declared);
+  Names names =
+      findImplicit(takeDefaultMaps(Behavior::Firstprivate, source), declared);
   // Other scalars are FIRSTPRIVATE anyway.
   names.remove_if([](auto &entry) {
     return getVariableCategory(*entry.first) == VariableCategory::Scalar &&
@@ -293,7 +310,8 @@ void ConstructClauses::applyDefaultMaps(const llvm::DenseSet<const Symbol *> &de
 void ConstructClauses::privatizeIndices() {
   Names names;
   llvm::DenseSet<const Symbol *> kept;
-  bool isAssociated = llvm::omp::getDirectiveAssociation(directive.DirId()) == llvm::omp::Association::LoopNest;
+  bool isAssociated = llvm::omp::getDirectiveAssociation(directive.DirId()) ==
+                      llvm::omp::Association::LoopNest;
   Walker walker;
   walker.before<parser::OpenMPConstruct>([&](parser::OpenMPConstruct &inner) {
     auto id = parser::omp::GetOmpDirectiveName(inner).v;

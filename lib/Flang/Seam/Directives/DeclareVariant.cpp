@@ -78,7 +78,7 @@ static llvm::Error noteVariant(SemanticsContext &context,
 }
 
 void seam::addVariantNotes(SemanticsContext &context, Walker &walker) {
- static std::optional<bool> condition;
+  static std::optional<bool> condition;
   walker.before<parser::OmpTraitSelector>([&](parser::OmpTraitSelector &trait) {
     auto &[name, properties] = trait.t;
     if (!properties || std::get<1>(properties->t).empty() ||
