@@ -44,6 +44,13 @@ test-long: build
 	python3 -m tools.difftest --fc $(VERIFYING) --count 10000 --keep $(BUILD)/difftest
 	python3 -m tools.looptest --fc $(VERIFYING) --count 10000 --keep $(BUILD)/looptest
 	python3 -m tools.progtest --fc $(VERIFYING) --count 20000 --keep $(BUILD)/progtest
+	for place in threads 'device -fopenmp-targets=$(shell $(BUILD)/bin/spruce -dumpmachine)'; do \
+	  for tester in difftest:1000 looptest:2000 progtest:1000; do \
+	    OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive python3 -m tools.$${tester%:*} --fc $(VERIFYING) \
+	      --count $${tester#*:} --flags="-O2 -fparallel=$$place -fspruce-parallel-work=0" \
+	      --keep $(BUILD)/parallel || exit 1; \
+	  done; \
+	done
 
 test-gpu: build
 	$(BUILD)/bin/spruce-setup-gpu

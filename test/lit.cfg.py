@@ -30,6 +30,7 @@ config.substitutions += [
     *((f"%{tester}", f"env PYTHONPATH={root} {python} -m tools.{tester} "
        "--fc 'spruce -fspruce-verify-phases' --keep failures")
       for tester in ("difftest", "looptest", "progtest")),
+    ("%bench_threads", f"env PYTHONPATH={root} {python} -m bench.threads --fc spruce"),
     ("%bench", f"env PYTHONPATH={root} {python} -m bench --fc spruce"),
     ("%cliffs", f"env PYTHONPATH={root} {python} -m bench.cliffs --fc spruce"),
     ("%inputs", inputs),

@@ -6,11 +6,12 @@ target_precompile_headers(SpruceSeam REUSE_FROM SprucePrecompiled)
 set_source_files_properties(Messages.cpp TargetClauses.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # The templates of parse trees and of expressions take a minute to compile. So the
-# subfolders are built as three units.
+# subfolders are built as four units.
 set(text Source)
 set(trees Extensions Phases Tree Walk Warnings)
 set(expressions Intrinsics Lowering Symbols)
-foreach(unit trees expressions text)
+set(directives Directives)
+foreach(unit trees expressions directives text)
   list(TRANSFORM ${unit} APPEND /*.cpp)
   file(GLOB parts CONFIGURE_DEPENDS ${${unit}})
   list(APPEND all_parts ${parts})
@@ -23,14 +24,11 @@ add_library(SpruceSeamUnits OBJECT ${units})
 target_link_libraries(SpruceSeamUnits PRIVATE SpruceFlags)
 add_dependencies(SpruceSeamUnits SprucePassHeaders)
 target_compile_definitions(SpruceSeamUnits PRIVATE ${installation})
-# Optimizing these would double their time to build. The third sees every character.
+# Optimizing these would double their time to build. The last sees every character.
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/trees.cpp
-  ${CMAKE_CURRENT_BINARY_DIR}/expressions.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  ${CMAKE_CURRENT_BINARY_DIR}/expressions.cpp ${CMAKE_CURRENT_BINARY_DIR}/directives.cpp
+  PROPERTIES COMPILE_OPTIONS -O0)
 target_sources(SpruceSeam PRIVATE $<TARGET_OBJECTS:SpruceSeamUnits>)
-
-file(GLOB directives CONFIGURE_DEPENDS Directives/*.cpp)
-target_sources(SpruceSeamUnits PRIVATE ${directives})
-set_source_files_properties(${directives} PROPERTIES COMPILE_OPTIONS -O0)
 
 # Never built: it gives the linters the compile commands of the units' files.
 add_library(SpruceSeamParts OBJECT EXCLUDE_FROM_ALL ${all_parts})

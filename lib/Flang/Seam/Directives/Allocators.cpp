@@ -15,6 +15,9 @@
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "spruce/OpenMP/Requests.h"
 
+// This file starts its unit, and that header cannot follow a using-directive.
+#include "flang/Lower/OpenMP/Clauses.h"
+
 using namespace Fortran;
 using namespace spruce;
 using namespace spruce::seam;

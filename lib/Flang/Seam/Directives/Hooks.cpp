@@ -1,4 +1,4 @@
-//===- Hooks.cpp - Where the seam enters the lowering of directives -------===//
+//===- Hooks.cpp - Where the seam enters the handling of directives -------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -6,11 +6,27 @@
 
 #include "../Wrap.h"
 #include "Allocators.h"
+#include "OpenACC.h"
 #include "Reductions.h"
 #include "Synchronization.h"
 
 using namespace Fortran;
 using namespace spruce::seam;
+
+using ResolveNames = bool(semantics::SemanticsContext &, parser::Program &,
+                          semantics::Scope &top);
+SPRUCE_WRAP(ResolveNames, flangsResolveNames, resolveNames,
+            "_ZN7Fortran9semantics12ResolveNamesERNS0_16SemanticsContextERKNS_"
+            "6parser7ProgramERNS0_5ScopeE");
+
+bool resolveNames(semantics::SemanticsContext &context,
+                  parser::Program &program, semantics::Scope &top) {
+  resolveWithReductions(context, program,
+                        [&] { flangsResolveNames(context, program, top); });
+  if (context.IsEnabled(common::LanguageFeature::OpenACC))
+    repairOpenACCNames(context, program);
+  return !context.AnyFatalError();
+}
 
 using LowerConstruct = void(lower::AbstractConverter &, lower::SymMap &,
                             semantics::SemanticsContext &,

@@ -7,6 +7,7 @@
 #include "spruce/Driver/OpenACC.h"
 #include "../Walk/Walker.h"
 #include "../Wrap.h"
+#include "OpenACC.h"
 #include "flang/Semantics/semantics.h"
 
 using Fortran::parser::Name;
@@ -34,11 +35,6 @@ std::string mangleAndNoteDeclared(const Symbol &symbol, void *blockNumbers,
     spruce::getOpenACCJob().declared.insert(name);
   return name;
 }
-
-using Resolve = bool(SemanticsContext &, Program &, Scope &);
-SPRUCE_WRAP(Resolve, flangsResolveNames, resolveAndRepairOpenACC,
-            "_ZN7Fortran9semantics12ResolveNamesERNS0_16SemanticsContextERKNS_"
-            "6parser7ProgramERNS0_5ScopeE");
 
 /// The front end looks each name up again in the scope of the directive, and so
 /// misses a variable of a BLOCK, or a LOCAL one, that hides an outer name.
@@ -68,13 +64,10 @@ static void allowConstant(SemanticsContext &context, const Name &name) {
   });
 }
 
-bool resolveAndRepairOpenACC(SemanticsContext &context, Program &program,
-                             Scope &top) {
+void spruce::seam::repairOpenACCNames(SemanticsContext &context,
+                                      Program &program) {
   using namespace Fortran::parser;
-  bool succeeded = flangsResolveNames(context, program, top);
-  if (!context.IsEnabled(Fortran::common::LanguageFeature::OpenACC))
-    return succeeded;
-  spruce::seam::Walker walker;
+  Walker walker;
   int depth = 0;
   walker.countNesting<OpenACCConstruct>(depth);
   walker.before<Name>([&](Name &name) {
@@ -84,5 +77,4 @@ bool resolveAndRepairOpenACC(SemanticsContext &context, Program &program,
     allowConstant(context, name);
   });
   walker.walk(program);
-  return !context.AnyFatalError();
 }

@@ -13,7 +13,6 @@
 
 #include "../Symbols/Symbols.h"
 #include "../Walk/Nodes.h"
-#include "../Wrap.h"
 #include "Reductions.h"
 #include "flang/Parser/openmp-utils.h"
 #include "flang/Parser/tools.h"
@@ -384,19 +383,14 @@ static void resolveClauses(SemanticsContext &context, Program &program) {
   walker.walk(program);
 }
 
-using ResolveNames = bool(SemanticsContext &, Program &, Scope &top);
-SPRUCE_WRAP(ResolveNames, flangsResolveNames, resolveWithReductions,
-            "_ZN7Fortran9semantics12ResolveNamesERNS0_16SemanticsContextERKNS_"
-            "6parser7ProgramERNS0_5ScopeE");
-
-bool resolveWithReductions(SemanticsContext &context, Program &program,
-                           Scope &top) {
+void spruce::seam::resolveWithReductions(SemanticsContext &context,
+                                         Program &program,
+                                         llvm::function_ref<void()> resolve) {
   // A module file has its declarations renamed, and has no clauses.
   if (isReadingModule || !(context.IsEnabled(common::LanguageFeature::OpenMP) ||
                            context.langOptions().OpenMPSimd))
-    return flangsResolveNames(context, program, top);
+    return resolve();
   renameDeclarations(context, program);
-  bool succeeded = flangsResolveNames(context, program, top);
+  resolve();
   resolveClauses(context, program);
-  return succeeded && !context.AnyFatalError();
 }

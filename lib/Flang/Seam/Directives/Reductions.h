@@ -17,6 +17,12 @@ struct ReductionStatements {
   const Fortran::parser::OmpStylizedInstance *combiner, *initializer;
 };
 
+/// Calls `resolve`, which resolves the names of `program`, and gives each item
+/// of a reduction clause the declaration for its type.
+void resolveWithReductions(Fortran::semantics::SemanticsContext &context,
+                           Fortran::parser::Program &program,
+                           llvm::function_ref<void()> resolve);
+
 /// What a clause's identifier stands for, unless it is one of OpenMP's own.
 const ReductionStatements *
 findDeclaredReduction(const Fortran::semantics::Symbol &identifier);
