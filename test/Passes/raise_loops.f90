@@ -68,7 +68,7 @@ end
 
 ! CHECK-LABEL: func @_QPconcurrent(
 ! CHECK-NOT: fir.do_concurrent
-! CHECK: spruce.nest(%c1, %c1){{.*}}{unordered}
+! CHECK: spruce.nest(%c1, %c1){{.*}}{spruce.reduces, unordered}
 ! CHECK-NOT: fir.load {{.*}}<i32>
 ! CHECK: spruce.yield
 subroutine concurrent(a, n, s)

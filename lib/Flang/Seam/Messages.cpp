@@ -55,6 +55,7 @@ static bool isMistaken(const Message &error) {
       "At most one DEFAULTMAP clause|"
       "DEFAULT clause is not allowed on directive TARGET TEAMS DISTRIBUTE SIMD|"
       "The syntax .FLUSH clause|"
+      "Modifier 'TASK' on REDUCTION clause is only allowed|"
       "Variable .* in IS_DEVICE_PTR clause must be a dummy argument|"
       "ALLOCATE clause is not allowed on the ([A-Z ]* )?DO( SIMD)? directive|"
       "`BIND\\(TEAMS\\)` must be specified|"

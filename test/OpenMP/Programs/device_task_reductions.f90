@@ -69,4 +69,19 @@ program main
   !$omp end single
   !$omp end parallel
   if (total /= 3621 .or. any(cells /= [9, 5, 7]) .or. any(held /= [7, 27, 7])) error stop 3
+
+  total = 5
+  !$omp target parallel reduction(task, + : total) num_threads(3)
+  !$omp masked taskloop in_reduction(+ : total)
+  do i = 1, 20
+    total = total + i
+  end do
+  !$omp end target parallel
+  !$omp target teams distribute parallel do reduction(task, + : total) num_teams(2)
+  do i = 1, 20
+    !$omp task in_reduction(+ : total)
+    total = total + 100
+    !$omp end task
+  end do
+  if (total /= 2215) error stop 4
 end program

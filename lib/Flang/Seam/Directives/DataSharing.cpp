@@ -70,6 +70,7 @@ public:
 
   /// `declared` are the DECLARE TARGET variables of the file.
   void repair(const llvm::DenseSet<const Symbol *> &declared) {
+    checkTaskModifier();
     if (leaves.front() == llvm::omp::OMPD_target) {
       checkMappedPrivates();
       splitDevicePointers();
@@ -93,6 +94,7 @@ private:
   template <typename Kind>
   void addClause(const Names &names, parser::CharBlock source);
 
+  void checkTaskModifier();
   void checkMappedPrivates();
   void splitDevicePointers();
   using Categories = llvm::SmallVector<VariableCategory>;
@@ -162,6 +164,28 @@ void ConstructClauses::addClause(const Names &names, parser::CharBlock source) {
     objects.emplace_back(std::move(designator));
   }
   addClause<Kind>(std::move(objects), source);
+}
+
+/// The front end's own check misses most combined constructs.
+void ConstructClauses::checkTaskModifier() {
+  using namespace llvm::omp;
+  auto hasLeaf = [&](llvm::ArrayRef<llvm::omp::Directive> kinds) {
+    return llvm::any_of(
+        kinds, [&](auto kind) { return llvm::is_contained(leaves, kind); });
+  };
+  if (hasLeaf({OMPD_parallel, OMPD_do, OMPD_sections, OMPD_scope}) &&
+      !hasLeaf({OMPD_simd, OMPD_loop, OMPD_taskloop}))
+    return;
+  for (const OmpClause &clause : *clauses)
+    if (const auto *reduction = std::get_if<OmpClause::Reduction>(&clause.u);
+        reduction && std::get<0>(reduction->v.t))
+      for (const auto &each : *std::get<0>(reduction->v.t))
+        if (const auto *given =
+                std::get_if<parser::OmpReductionModifier>(&each.u);
+            given && given->v == parser::OmpReductionModifier::Value::Task)
+          refuse(context.messages(), clause.source,
+                 "REDUCTION(TASK) needs a PARALLEL or worksharing construct, "
+                 "with no SIMD, LOOP or TASKLOOP");
 }
 
 /// The front end's own check also counts the maps of other constructs.
@@ -304,21 +328,38 @@ void ConstructClauses::applyDefaultMaps(
   addClause<OmpClause::Firstprivate>(names, source);
 }
 
+/// How many of the loops that follow `directive` are its own.
+static int64_t
+countAssociatedLoops(SemanticsContext &context,
+                     const parser::OmpDirectiveSpecification &directive) {
+  if (llvm::omp::getDirectiveAssociation(directive.DirId()) !=
+      llvm::omp::Association::LoopNest)
+    return 0;
+  for (const OmpClause &clause : directive.Clauses().v)
+    if (const auto *collapse = std::get_if<OmpClause::Collapse>(&clause.u))
+      if (MaybeExpr count =
+              analyzeEarly(context, const_cast<parser::Expr &>(
+                                        collapse->v.thing.thing.thing.value())))
+        return getConstant(context, &*count).value_or(1);
+  return 1;
+}
+
 /// The index of a sequential loop is private in TEAMS, as it is in PARALLEL.
 /// The front end would have the teams share it, and under DEFAULT(NONE) refuses
 /// a use that comes before the loop.
 void ConstructClauses::privatizeIndices() {
   Names names;
   llvm::DenseSet<const Symbol *> kept;
-  bool isAssociated = llvm::omp::getDirectiveAssociation(directive.DirId()) ==
-                      llvm::omp::Association::LoopNest;
+  int64_t associated = countAssociatedLoops(context, directive);
   Walker walker;
   walker.before<parser::OpenMPConstruct>([&](parser::OpenMPConstruct &inner) {
     auto id = parser::omp::GetOmpDirectiveName(inner).v;
     bool hasThreads = llvm::is_contained(llvm::omp::getLeafConstructsOrSelf(id),
                                          llvm::omp::OMPD_parallel);
-    isAssociated = !hasThreads &&
-                   std::holds_alternative<parser::OpenMPLoopConstruct>(inner.u);
+    const auto *loop = std::get_if<parser::OpenMPLoopConstruct>(&inner.u);
+    associated = loop && !hasThreads
+                     ? countAssociatedLoops(context, loop->BeginDir())
+                     : 0;
     return !hasThreads;
   });
   walker.before<OmpClause>([&](OmpClause &clause) {
@@ -328,7 +369,7 @@ void ConstructClauses::privatizeIndices() {
   });
   walker.before<parser::LoopControl::Bounds>([&](auto &bounds) {
     const parser::Name &index = bounds.name.thing;
-    if (!std::exchange(isAssociated, false) && isUnlisted(index) &&
+    if (associated-- <= 0 && isUnlisted(index) &&
         !isListed(index.symbol->GetUltimate(), llvm::omp::OMPC_shared))
       names.insert({&index.symbol->GetUltimate(), index});
   });
