@@ -8,6 +8,7 @@
 #include "Work.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "spruce/Analysis/Walks.h"
+#include "spruce/Flang/Conventions/Names.h"
 #include "spruce/Tuning/Parallel.h"
 
 using namespace mlir;
@@ -119,8 +120,13 @@ static bool followViews(CodeBuilder &builder, Value value, IRMapping &mapping) {
 Values PrivateNest::emit(function_ref<Value(NestOp)> narrow) {
   IRMapping mapping;
   auto makeScalar = [&](Value scalar) {
+    // The analyses follow only variables that are declared.
     Value slot =
-        builder.make<fir::AllocaOp>(fir::unwrapRefType(scalar.getType()));
+        builder
+            .make<hlfir::DeclareOp>(builder.make<fir::AllocaOp>(
+                                        fir::unwrapRefType(scalar.getType())),
+                                    flang::getTemporaryName())
+            .getBase();
     mapping.map(scalar, slot);
     return slot;
   };

@@ -19,6 +19,9 @@ static constexpr StringLiteral entryPlaceholder = "__spruce_part_entry",
                                numberPlaceholder = "__spruce_part_number",
                                countPlaceholder = "__spruce_part_count";
 
+/// On stack storage: it was there when the regions were made.
+static constexpr StringLiteral seenByAllMark = "spruce.seen_by_all";
+
 static bool calls(Operation *op, StringRef name) {
   auto call = dyn_cast_or_null<fir::CallOp>(op);
   return call && call.getCallee() &&
@@ -38,6 +41,12 @@ void parallel::makeRegion(CodeBuilder &builder, function_ref<void(Part)> body) {
 bool parallel::isRegion(Operation *op) {
   return isa<fir::IfOp>(op) &&
          calls(op->getOperand(0).getDefiningOp(), entryPlaceholder);
+}
+
+void parallel::markSharedStorage(func::FuncOp procedure) {
+  if (holds(procedure, isRegion))
+    for (auto storage : collect<fir::AllocaOp>(procedure))
+      storage->setAttr(seenByAllMark, UnitAttr::get(procedure.getContext()));
 }
 
 void parallel::waitForThreads(CodeBuilder &builder, Part part) {
@@ -121,6 +130,18 @@ static void outline(CodeBuilder &builder, fir::IfOp region) {
       }
   llvm::SetVector<Value> outsiders =
       moveInto(body, region.getThenRegion().front(), /*remakesViews=*/true);
+  // Passes put their scratch space at the start of the procedure, wherever it
+  // is used. Each thread needs its own.
+  builder.setInsertionPointToStart(&body.front());
+  outsiders.remove_if([&](Value outsider) {
+    auto scratch = outsider.getDefiningOp<fir::AllocaOp>();
+    if (!scratch || scratch->hasAttr(seenByAllMark))
+      return false;
+    assert(scratch->getNumOperands() == 0 && "only fixed sizes are hoisted");
+    replaceAllUsesInRegionWith(outsider, builder.clone(*scratch)->getResult(0),
+                               body.getBody());
+    return true;
+  });
 
   builder.setInsertionPoint(region);
   openmp::ArgumentBlock block(builder);
@@ -150,6 +171,8 @@ struct OutlineRegions : spruce::impl::OutlineRegionsBase<OutlineRegions> {
     for (auto branch : collect<fir::IfOp>(getOperation()))
       if (isRegion(branch))
         outline(builder, branch);
+    for (auto storage : collect<fir::AllocaOp>(getOperation()))
+      storage->removeAttr(seenByAllMark);
   }
 };
 } // namespace

@@ -20,6 +20,9 @@ namespace spruce::parallel {
 /// Builds a region, for which `body` gets the thread's part.
 void makeRegion(CodeBuilder &builder, llvm::function_ref<void(Part)> body);
 bool isRegion(mlir::Operation *op);
+/// Notes which of the stack storage of `procedure` its regions may share. What
+/// later passes add for a region is each thread's own.
+void markSharedStorage(mlir::func::FuncOp procedure);
 /// In a region, waits until all its threads have come here.
 void waitForThreads(CodeBuilder &builder, Part part);
 

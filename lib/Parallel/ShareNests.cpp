@@ -10,6 +10,7 @@
 #include "Candidate.h"
 #include "Kernels.h"
 #include "Parts.h"
+#include "Regions.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "spruce/Analysis/Walks.h"
 #include "spruce/Parallel/Passes.h"
@@ -284,14 +285,17 @@ struct ShareNests : spruce::impl::ShareNestsBase<ShareNests> {
         shareAmongThreads(builder, rest.take_front(count), facts);
       rest = rest.drop_front(count);
     }
+    for (func::FuncOp procedure : procedures) {
+      if (!kernels)
+        procedure.walk<WalkOrder::PreOrder>([&](NestOp nest) {
+          return isDoNest(nest) && tryTestingAhead(nest, facts)
+                     ? WalkResult::skip()
+                     : WalkResult::advance();
+        });
+      markSharedStorage(procedure);
+    }
     if (kernels)
-      return kernels->handOver(builder);
-    for (func::FuncOp procedure : procedures)
-      procedure.walk<WalkOrder::PreOrder>([&](NestOp nest) {
-        return isDoNest(nest) && tryTestingAhead(nest, facts)
-                   ? WalkResult::skip()
-                   : WalkResult::advance();
-      });
+      kernels->handOver(builder);
   }
 };
 } // namespace

@@ -64,6 +64,11 @@ void Link::addRuntime() {
   else if (!given.hasArg(clang::options::OPT_r))
     arguments.append({"--push-state", "--as-needed",
                       SPRUCE_LLVM_PREFIX "/lib/libomp.so", "--pop-state"});
+  // This tells the sanitizer how libomp synchronizes threads.
+  if (isProgram && options.sanitize.thread)
+    arguments.append({"--push-state", "--whole-archive",
+                      SPRUCE_LLVM_PREFIX "/lib/libarcher_static.a",
+                      "--pop-state", "-lstdc++"});
   if (options.countsArcs)
     add(tools.getCompilerRT(given, "profile"));
 }
@@ -103,10 +108,6 @@ void Link::copy(const char *argument) {
     return addRuntime();
   if (name == "-lomp" && given.hasArg(clang::options::OPT_static))
     return addStaticOpenMP();
-  // This tells the sanitizer how libomp synchronizes threads.
-  if (name == "-lomp" && options.sanitize.thread)
-    arguments.append({"--push-state", "--no-as-needed", "--whole-archive",
-                      "-larcher_static", "--pop-state", "-lstdc++"});
   if (name == "-lgcc_s" && options.hasStaticLibgcc)
     return add("-lgcc_eh");
   if (options.countsCalls && (name == "crt1.o" || name == "Scrt1.o"))
