@@ -40,13 +40,108 @@ void IterationSpace::addDimensions(Operation *owner, ValueRange all,
       indices[all[place]] = first + (number - 1) * step;
       extents.push_back(std::abs(step) == 1 ? span * step + 1
                                             : symbols.getUnique({}));
-      continue;
+    } else {
+      // The index takes some of the values in a run of integers, in some order.
+      unknownSteps |= 1U << extents.size();
+      indices[all[place]] = symbols.getUnique({}) + number;
+      extents.push_back(symbols.getUnique({}));
     }
-    // The index takes some of the values in a run of integers, in some order.
-    unknownSteps |= 1U << extents.size();
-    indices[all[place]] = symbols.getUnique({}) + number;
-    extents.push_back(symbols.getUnique({}));
+    LinearForm index = indices[all[place]];
+    steppings.push_back({index, getBound(2)});
   }
+}
+
+/// The two arguments, if `value` is a MIN of integers.
+static ValueRange getMinimumOperands(Value value) {
+  if (auto minimum = value.getDefiningOp<arith::MinSIOp>())
+    return minimum->getOperands();
+  auto select = value.getDefiningOp<arith::SelectOp>();
+  auto test =
+      select ? select.getCondition().getDefiningOp<arith::CmpIOp>() : nullptr;
+  if (test && test.getPredicate() == arith::CmpIPredicate::slt &&
+      llvm::equal(test->getOperands(), select->getOperands().drop_front()))
+    return test->getOperands();
+  return {};
+}
+
+/// Describes `form`, and each form that has an argument in place of a MIN.
+void IterationSpace::addUpperBounds(const LinearForm &form, unsigned depth,
+                                    SmallVectorImpl<LinearForm> &bounds) {
+  bounds.push_back(describe(form));
+  for (auto [symbol, coefficient] : form.getTerms()) {
+    Value value = symbol->value;
+    if (depth == 0 || coefficient != 1 || !form.isSmall() ||
+        symbol->kind != Symbol::Kind::Value || !value ||
+        !variation.isInside(value))
+      continue;
+    SmallVector<Value, 2> sources(getMinimumOperands(value));
+    if (Value origin = variation.getOrigin(value))
+      sources = {origin};
+    for (Value source : sources)
+      if (LinearForm part = analysis.getForm(source); part.isSmall())
+        addUpperBounds(form - LinearForm(symbol) + part, depth - 1, bounds);
+    if (!sources.empty())
+      return;
+  }
+}
+
+LinearForm IterationSpace::describeInnerIndex(NestOp owner, unsigned place) {
+  constexpr unsigned deepestBound = 4;
+  LinearForm index =
+      analysis.getSymbols().getUnique({Symbol::Kind::Value, variesFreely});
+  if (fir::getIntIfConstant(owner.getSteps()[place]).value_or(0) <= 0 ||
+      owner->hasAttr(marks::joined))
+    return index;
+  InnerRange range{describe(analysis.getForm(owner.getFirsts()[place])), {}};
+  LinearForm last = analysis.getForm(owner.getLasts()[place]);
+  // A loop from one has trips only if its end is positive.
+  addUpperBounds(range.first == 1 ? assumePositive(last) : last, deepestBound,
+                 range.lasts);
+  innerRanges[index.getIfSymbol()] = std::move(range);
+  return index;
+}
+
+/// If each trip of `dimension` keeps a described subscript to a strip of its
+/// own, as a loop over tiles does, the start of that strip.
+std::optional<LinearForm> IterationSpace::findStrip(const Subscript &subscript,
+                                                    unsigned dimension) const {
+  if (!subscript.position)
+    return std::nullopt;
+  for (auto [symbol, coefficient] : subscript.position->getTerms()) {
+    auto found = innerRanges.find(symbol);
+    if (found == innerRanges.end() || coefficient != 1)
+      continue;
+    const InnerRange &range = found->second;
+    LinearForm start = *subscript.position - LinearForm(symbol) + range.first;
+    if (start.getVariation() != 1U << dimension)
+      return std::nullopt;
+    const Stepping &own = steppings[dimension];
+    std::optional<LinearForm> width = (start - own.index).getVariation()
+                                          ? getStride(start, dimension)
+                                          : own.step;
+    if (width && llvm::any_of(range.lasts, [&](const LinearForm &last) {
+          return (range.first + *width - last).getIfConstant().value_or(0) > 0;
+        }))
+      return start;
+  }
+  return std::nullopt;
+}
+
+bool IterationSpace::keepToStrips(const Access &first, const Access &second,
+                                  unsigned dimension) const {
+  if (!first.root.view || first.root.view != second.root.view)
+    return false;
+  for (auto [a, b] : llvm::zip(first.path, second.path)) {
+    if (a.kind != b.kind || a.selector != b.selector ||
+        a.subscripts.size() != b.subscripts.size())
+      return false;
+    for (auto [one, other] : llvm::zip(a.subscripts, b.subscripts))
+      if (std::optional<LinearForm> start = findStrip(one, dimension);
+          a.kind == PathStep::Kind::Element && start &&
+          start == findStrip(other, dimension))
+        return true;
+  }
+  return false;
 }
 
 LinearForm IterationSpace::describe(const Symbol &symbol) {
@@ -70,6 +165,11 @@ LinearForm IterationSpace::describe(const Symbol &symbol) {
     if (Value origin =
             variation.isInside(value) ? variation.getOrigin(value) : Value())
       return describe(analysis.getForm(origin));
+    if (auto index = dyn_cast<BlockArgument>(value))
+      if (auto owner = dyn_cast<NestOp>(index.getOwner()->getParentOp());
+          owner && loop->isProperAncestor(owner) &&
+          index.getArgNumber() < owner.getRank())
+        return describeInnerIndex(owner, index.getArgNumber());
   }
   if (!value || !variation.get(value).isInvariant())
     return symbols.getUnique({Symbol::Kind::Value, variesFreely});
@@ -245,7 +345,9 @@ Dependence IterationSpace::getDependence(const Access &first,
     dependence.distances.resize(extents.size());
   }
   for (auto [d, distance] : llvm::enumerate(dependence.distances))
-    if ((unknownSteps & (1U << d)) && !distance.isZero())
+    if (d < shared && keepToStrips(first, second, d))
+      distance = {0, 0, {}};
+    else if ((unknownSteps & (1U << d)) && !distance.isZero())
       distance = {};
   return dependence;
 }

@@ -17,6 +17,7 @@ foreach(name ${names})
             -fno-strict-aliasing -Wall -Werror
     DEPENDS ${embedded}/${name}.cpp ${embedded}/Embedded.h ${embedded}/Descriptors.h
             ${embedded}/OwnedParts.h ${PROJECT_SOURCE_DIR}/include/spruce/Runtime/Blocks.h
+            ${PROJECT_SOURCE_DIR}/include/spruce/Tuning/Trials.h
     VERBATIM)
   list(APPEND bitcode ${name}.bc)
   list(APPEND sources ${embedded}/${name}.cpp)

@@ -45,7 +45,7 @@ static void dealOut(CodeBuilder &builder, func::FuncOp body) {
   Block &entry = body.front();
   builder.setInsertionPoint(entry.getTerminator());
   Operation *last = entry.getTerminator()->getPrevNode();
-  makeRegion(builder, [&](Part part) {
+  makeRegion(builder, /*work=*/nullptr, [&](Part part) {
     builder.getBlock()->getOperations().splice(
         builder.getInsertionPoint(), entry.getOperations(), entry.begin(),
         std::next(last->getIterator()));

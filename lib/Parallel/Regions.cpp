@@ -10,6 +10,7 @@
 #include "mlir/Transforms/RegionUtils.h"
 #include "spruce/Analysis/Walks.h"
 #include "spruce/Parallel/Passes.h"
+#include "spruce/Tuning/Trials.h"
 
 using namespace mlir;
 using namespace spruce;
@@ -28,14 +29,18 @@ static bool calls(Operation *op, StringRef name) {
          call.getCallee()->getLeafReference() == name;
 }
 
-void parallel::makeRegion(CodeBuilder &builder, function_ref<void(Part)> body) {
-  builder.when(
-      builder.callRoutine(entryPlaceholder, {}, builder.getI1Type()), [&] {
-        Value number =
-            builder.callRoutine(numberPlaceholder, {}, builder.getIndexType());
-        body({number, builder.callRoutine(countPlaceholder, {},
-                                          builder.getIndexType())});
-      });
+void parallel::makeRegion(CodeBuilder &builder, Value work,
+                          function_ref<void(Part)> body) {
+  if (!work)
+    work = builder.index(tuning::surelyThreadedWork);
+  builder.when(builder.callRoutine(entryPlaceholder, builder.toWord(work),
+                                   builder.getI1Type()),
+               [&] {
+                 Value number = builder.callRoutine(numberPlaceholder, {},
+                                                    builder.getIndexType());
+                 body({number, builder.callRoutine(countPlaceholder, {},
+                                                   builder.getIndexType())});
+               });
 }
 
 bool parallel::isRegion(Operation *op) {
@@ -150,15 +155,16 @@ static void outline(CodeBuilder &builder, fir::IfOp region) {
   Value words = builder.createTemporary(builder.loc, block.getStorageType());
   for (const openmp::Argument &argument : block.getArguments())
     block.write(words, argument);
+  Operation *entry = region.getCondition().getDefiningOp();
   builder.callOpaque("__spruce_share",
                      {builder.addressOf(body), builder.toAddress(words),
-                      builder.word(ParallelRequest::at(procedure).threads)});
+                      builder.word(ParallelRequest::at(procedure).threads),
+                      entry->getOperand(0)});
   builder.setInsertionPointToStart(&body.front());
   for (const openmp::Argument &argument : block.getArguments())
     replaceAllUsesInRegionWith(argument.value,
                                block.read(body.getArgument(0), argument),
                                body.getBody());
-  Operation *entry = region.getCondition().getDefiningOp();
   region.erase();
   if (entry->use_empty())
     entry->erase();

@@ -17,8 +17,10 @@
 
 namespace spruce::parallel {
 
-/// Builds a region, for which `body` gets the thread's part.
-void makeRegion(CodeBuilder &builder, llvm::function_ref<void(Part)> body);
+/// Builds a region, for which `body` gets the thread's part. If `work` is given
+/// and is modest, the runtime uses threads only while they pay.
+void makeRegion(CodeBuilder &builder, mlir::Value work,
+                llvm::function_ref<void(Part)> body);
 bool isRegion(mlir::Operation *op);
 /// Notes which of the stack storage of `procedure` its regions may share. What
 /// later passes add for a region is each thread's own.

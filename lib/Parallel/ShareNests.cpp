@@ -6,7 +6,7 @@
 
 #define GEN_PASS_DEF_REQUESTPARALLELISM
 #define GEN_PASS_DEF_SHARENESTS
-#include "../Loops/Nests/Nests.h"
+#include "../Loops/Nests/Rewrites.h"
 #include "Candidate.h"
 #include "Kernels.h"
 #include "Parts.h"
@@ -258,6 +258,7 @@ struct ShareNests : spruce::impl::ShareNestsBase<ShareNests> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     auto &facts = getAnalysis<ModuleFacts>();
+    fuseBeforeSharing(module, facts, getAnalysis<CostModel>());
     std::optional<KernelMaker> kernels;
     if (ParallelRequest::at(module).place == Workplace::Device)
       kernels.emplace(module, facts);

@@ -96,13 +96,13 @@ static void emitPart(CodeBuilder &builder, const Candidate &member,
 }
 
 static void emitRegion(CodeBuilder &builder, ArrayRef<Candidate> members,
-                       ArrayRef<bool> waits) {
+                       ArrayRef<bool> waits, Value work) {
   int64_t grain = ParallelRequest::at(members.front().nest)
                       .unlessForced(tuning::sharingGrain);
   SmallVector<PrivateNest, 1> copies;
   for (const Candidate &member : members)
     copies.emplace_back(builder, member.nest, member.sharing);
-  makeRegion(builder, [&](Part part) {
+  makeRegion(builder, work, [&](Part part) {
     for (auto [member, own, isLater] : llvm::zip(members, copies, waits)) {
       if (isLater)
         waitForThreads(builder, part);
@@ -112,10 +112,10 @@ static void emitRegion(CodeBuilder &builder, ArrayRef<Candidate> members,
 }
 
 /// Has threads run `pieces`, which has no private variable left.
-static void sharePieces(CodeBuilder &builder, NestOp pieces) {
+static void sharePieces(CodeBuilder &builder, NestOp pieces, Value work) {
   CodeBuilder::Detour detour(builder);
   builder.setInsertionPoint(pieces);
-  makeRegion(builder, [&](Part part) {
+  makeRegion(builder, work, [&](Part part) {
     narrowToRun(builder, pieces, {0}, part, 1);
     builder.moveHere(pieces);
   });
@@ -128,35 +128,44 @@ void parallel::shareAmongThreads(CodeBuilder &builder,
   ParallelRequest request = ParallelRequest::at(first.nest);
   SmallVector<bool> waits = findBarriers(members, facts);
   builder.moveTo(first.nest);
-  // Whoever made pieces has tested the work.
-  if (isPieces(first) && llvm::all_of(members, [](const Candidate &member) {
-        return member.sharing.accumulations.empty() &&
-               matchPattern(member.isPossible, m_One());
-      })) {
-    emitRegion(builder, members, waits);
-    for (const Candidate &member : members)
-      member.nest->erase();
-    return;
-  }
-
-  // A barrier costs half as much as a region.
   Value work = builder.index(0), isPossible = builder.boolean(true);
   for (const Candidate &member : members) {
     work = builder.createOrFold<arith::AddIOp>(builder.loc, work,
                                                member.work.total);
     isPossible = builder.both(isPossible, member.isPossible);
   }
+  // The work of a library's kernel has no estimate here.
+  bool hasEstimate = llvm::none_of(members, [](const Candidate &member) {
+    return isPieces(member) && holds(member.nest, [](Operation *op) {
+             return op->hasAttr(marks::writesLast);
+           });
+  });
+  Value knownWork = hasEstimate && request.forcedWork < 0 ? work : Value();
+
+  // Whoever made pieces has tested the work.
+  if (isPieces(first) && llvm::all_of(members, [](const Candidate &member) {
+        return member.sharing.accumulations.empty() &&
+               matchPattern(member.isPossible, m_One());
+      })) {
+    emitRegion(builder, members, waits, knownWork);
+    for (const Candidate &member : members)
+      member.nest->erase();
+    return;
+  }
+
+  // A barrier costs half as much as a region.
   int64_t least = request.getLeastWork() * (2 + llvm::count(waits, true)) / 2;
   auto inParallel = [&] {
     if (first.sharing.accumulations.empty())
-      return emitRegion(builder, members, waits);
+      return emitRegion(builder, members, waits, knownWork);
     Value count = countPieces(
         builder, request, work,
         countIterations(builder, first.nest, first.sharing.indices));
     sharePieces(builder,
                 accumulateInPieces(builder, first.nest, first.sharing, count,
                                    /*isForDevice=*/false)
-                    .front());
+                    .front(),
+                knownWork);
   };
   Value isLarge = builder.atMost(builder.index(least), work);
   whenLarge(builder, builder.both(isLarge, isPossible), inParallel, [&] {

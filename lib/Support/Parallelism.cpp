@@ -60,6 +60,11 @@ void spruce::tellSerial(Location loc, const Twine &reason) {
 int64_t spruce::getOwnWork(Operation *op) {
   if (isa<arith::DivFOp, math::SqrtOp, fir::DivcOp>(op))
     return tuning::divisionWork;
+  // MAX and MIN of reals are instructions.
+  if (auto call = dyn_cast<fir::CallOp>(op);
+      call && call.getCallee() &&
+      call.getCallee()->getLeafReference().strref().contains("imumnum.f"))
+    return 1;
   if (isa<fir::CallOp, fir::DispatchOp, math::ExpOp, math::LogOp, math::Log10Op,
           math::SinOp, math::CosOp, math::TanOp, math::TanhOp, math::AtanOp,
           math::Atan2Op, math::PowFOp, math::ErfOp>(op))

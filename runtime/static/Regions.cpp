@@ -44,15 +44,16 @@ void spruce::gomp::refuse(const char *construct) {
 }
 
 namespace {
-/// Compiled code gathers a region's variables, and passes at most two pointers.
+/// Compiled code gathers a region's variables, and passes at most four words.
 struct Region {
-  using Body = void(int32_t *thread, int32_t *number, void *, void *);
+  using Body = void(int32_t *thread, int32_t *number, void *, void *, void *,
+                    void *);
   Body *body;
-  void *arguments[2] = {};
+  void *arguments[4] = {};
   void *broadcast = nullptr;
 
   Region(Body *body, int count, va_list given) : body(body) {
-    for (int at = 0; at < count && at < 2; ++at)
+    for (int at = 0; at < count && at < 4; ++at)
       arguments[at] = va_arg(given, void *);
   }
 
@@ -63,7 +64,8 @@ struct Region {
     Member *outer = std::exchange(member, &own);
     int32_t thread = 0, number = omp_get_thread_num();
     isWorker |= number != 0;
-    region.body(&thread, &number, region.arguments[0], region.arguments[1]);
+    region.body(&thread, &number, region.arguments[0], region.arguments[1],
+                region.arguments[2], region.arguments[3]);
     member = outer;
   }
 };

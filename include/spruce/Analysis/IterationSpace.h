@@ -74,6 +74,23 @@ private:
   bool assumeOneToOne(const Access &access, Guard &guard);
   LinearForm describe(const LinearForm &form);
   LinearForm describe(const Symbol &symbol);
+  void addUpperBounds(const LinearForm &form, unsigned depth,
+                      llvm::SmallVectorImpl<LinearForm> &bounds);
+  LinearForm describeInnerIndex(NestOp owner, unsigned place);
+  std::optional<LinearForm> findStrip(const Subscript &subscript,
+                                      unsigned dimension) const;
+  bool keepToStrips(const Access &first, const Access &second,
+                    unsigned dimension) const;
+
+  /// The index of a dimension, and its step.
+  struct Stepping {
+    LinearForm index, step;
+  };
+  /// The values of an index that is no dimension. It exceeds none of `lasts`.
+  struct InnerRange {
+    LinearForm first;
+    llvm::SmallVector<LinearForm, 2> lasts;
+  };
 
   mlir::Operation *loop;
   MemoryAnalysis &analysis;
@@ -82,6 +99,8 @@ private:
   llvm::SmallVector<LinearForm, 3> extents;
   /// Bit d is set if only run time knows the step of dimension d.
   unsigned unknownSteps = 0;
+  llvm::SmallVector<Stepping, 3> steppings;
+  llvm::DenseMap<const Symbol *, InnerRange> innerRanges;
   llvm::DenseMap<const Symbol *, LinearForm> forms;
   llvm::SmallDenseMap<mlir::Value, LinearForm> indices;
 };

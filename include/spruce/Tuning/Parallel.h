@@ -19,7 +19,7 @@ namespace spruce::tuning {
 
 /// Starting and joining threads takes a microsecond or two, and their data may
 /// be in another core's cache.
-constexpr int64_t leastThreadedWork = 200'000;
+constexpr int64_t leastThreadedWork = 100'000;
 /// A launch takes ten microseconds, and its operands must be copied.
 constexpr int64_t leastKernelWork = 400'000;
 

@@ -43,7 +43,7 @@ public:
         builder(second.top) {}
 
   /// Returns the nest that replaces both, if there is one.
-  NestOp run();
+  NestOp run(bool mayLag);
 
 private:
   bool shareAnArray();
@@ -326,14 +326,14 @@ NestOp NestFuser::tryOuter() {
   return emitOuter(relation->lag);
 }
 
-NestOp NestFuser::run() {
+NestOp NestFuser::run(bool mayLag) {
   if (countOperations(parts[0].nest) + countOperations(parts[1].nest) >
           tuning::maxFusedNestSize ||
       (!isForced && !shareAnArray()) || !canMoveFirstDown())
     return nullptr;
   builder.loc = parts[0].nest.getLoc();
   NestOp fused = tryWhole();
-  if (!fused)
+  if (!fused && mayLag)
     fused = tryOuter();
   if (fused)
     for (Part &part : parts)
@@ -342,7 +342,8 @@ NestOp NestFuser::run() {
 }
 
 /// The nest that `op` is, or guards with nothing ahead of it.
-static NestOp findCandidate(Operation *op, const ModuleFacts &facts) {
+static NestOp findCandidate(Operation *op, const ModuleFacts &facts,
+                            bool keepsIndependence) {
   while (op->hasAttr(marks::hasTrips))
     op = &op->getRegion(0).front().front();
   auto nest = dyn_cast<NestOp>(op);
@@ -350,21 +351,27 @@ static NestOp findCandidate(Operation *op, const ModuleFacts &facts) {
                hasTrueSubscripts(nest) &&
                fir::getIntIfConstant(nest.getSteps()[0]) == 1 &&
                findObstacleToReordering(nest, facts).empty();
+  // A fused nest keeps no promise that its trips are independent.
+  if (suits && keepsIndependence)
+    suits = !nest.getUnordered() && !nest.getScheduled();
   return suits ? nest : nullptr;
 }
 
-void spruce::fuseNests(Operation *root, const Scheduling &scheduling) {
+void spruce::fuseNests(Operation *root, const Scheduling &scheduling,
+                       bool keepsIndependence) {
   root->walk([&](Block *block) {
     Part previous;
     for (Operation &op : llvm::make_early_inc_range(*block)) {
-      Part next{findCandidate(&op, scheduling.facts), &op};
+      Part next{findCandidate(&op, scheduling.facts, keepsIndependence), &op};
       if (!next.nest) {
         if (isa<NestOp>(op) || holds<NestOp>(&op))
           previous = {};
         continue;
       }
       NestOp fused =
-          previous.nest ? NestFuser(previous, next, scheduling).run() : nullptr;
+          previous.nest
+              ? NestFuser(previous, next, scheduling).run(!keepsIndependence)
+              : nullptr;
       previous = fused ? Part{fused, fused} : next;
     }
   });

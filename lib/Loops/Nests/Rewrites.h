@@ -19,6 +19,11 @@ struct Scheduling {
   PlanChoice choice;
 };
 
+/// The steps that must see a nest beside its neighbours, and so come before it
+/// is shared: fusion, and the removal of work arrays.
+void fuseBeforeSharing(mlir::Operation *root, const ModuleFacts &facts,
+                       const CostModel &costs);
+
 /// Replaces an inner loop of a few trips with copies of its body.
 void unrollIfTiny(NestOp nest);
 
@@ -43,8 +48,10 @@ void tileIfCrossing(NestOp nest, const Scheduling &scheduling);
 void jamAround(NestOp nest, const Scheduling &scheduling,
                llvm::DenseSet<mlir::Operation *> &settled);
 
-/// Fuses neighbouring nests under `root`.
-void fuseNests(mlir::Operation *root, const Scheduling &scheduling);
+/// Fuses neighbouring nests under `root`. With `keepsIndependence`, it ties no
+/// trips together that threads could share.
+void fuseNests(mlir::Operation *root, const Scheduling &scheduling,
+               bool keepsIndependence = false);
 
 /// Has the innermost loop of a DO nest run on through the next ones, wherever
 /// its columns turn out to follow one another in memory. Returns whether it

@@ -40,6 +40,14 @@ static void simplifyBodies(Operation *root, const ModuleFacts &facts) {
   contractArrays(root, facts);
 }
 
+void spruce::fuseBeforeSharing(Operation *root, const ModuleFacts &facts,
+                               const CostModel &costs) {
+  llvm::for_each(collect<hlfir::AssignOp>(root), turnIntoStore);
+  fuseNests(root, {facts, costs, PlanChoice::Cheapest},
+            /*keepsIndependence=*/true);
+  simplifyBodies(root, facts);
+}
+
 /// Returns the nests that are left only for where a better version does not
 /// apply.
 static DenseSet<Operation *> putInMemoryOrder(Operation *root,
