@@ -19,6 +19,21 @@ Value parallel::countTrips(CodeBuilder &builder, NestOp nest, unsigned place) {
                            nest.getSteps()[place]);
 }
 
+/// The runtime's trial corrects a guess that is too high, and nothing corrects
+/// one that is too low.
+static int64_t estimateCallWork(fir::CallOp call, const ModuleFacts &facts) {
+  auto isUsers = [&](Operation *op) {
+    auto each = dyn_cast<fir::CallOp>(op);
+    return each && facts.getCallee(each) && !facts.callsRuntime(each);
+  };
+  if (!isUsers(call))
+    return 0;
+  func::FuncOp callee = facts.getCallee(call);
+  return estimateTripWork(callee) +
+         (callee.isExternal() || holds(callee, isUsers) ? tuning::unseenCallWork
+                                                        : 0);
+}
+
 namespace {
 struct Estimator {
   Value getTrips(NestOp inner);
@@ -66,8 +81,7 @@ Value Estimator::getWork(Region &region) {
         work = builder.max(work, getWork(branch.getThenRegion()));
       add(work);
     } else if (auto call = dyn_cast<fir::CallOp>(op)) {
-      if (func::FuncOp callee = facts.getCallee(call))
-        fixed += estimateTripWork(callee);
+      fixed += estimateCallWork(call, facts);
     } else {
       fixed += tuning::assumedTrips * estimateTripWork(&op);
     }

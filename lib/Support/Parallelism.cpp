@@ -108,6 +108,16 @@ static int64_t estimateTrips(Operation *op) {
   return trips;
 }
 
+/// Whether `region` has a loop that is made of branches, as DO WHILE is.
+static bool branchesBack(Region &region) {
+  DenseSet<Block *> passed;
+  return llvm::any_of(region, [&](Block &block) {
+    passed.insert(&block);
+    return llvm::any_of(block.getSuccessors(),
+                        [&](Block *next) { return passed.contains(next); });
+  });
+}
+
 int64_t spruce::estimateTripWork(Operation *op) {
   int64_t total = 0;
   for (Region &region : op->getRegions()) {
@@ -115,6 +125,8 @@ int64_t spruce::estimateTripWork(Operation *op) {
     for (Operation &inner : region.getOps())
       work +=
           getOwnWork(&inner) + estimateTrips(&inner) * estimateTripWork(&inner);
+    if (branchesBack(region))
+      work *= tuning::assumedTrips;
     total = isa<fir::IfOp>(op) ? std::max(total, work) : total + work;
   }
   return std::min<int64_t>(total, INT32_MAX);

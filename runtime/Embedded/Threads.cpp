@@ -22,6 +22,13 @@ struct Position {
 
 using Body = void(void *arguments, Word thread, Word threads);
 
+struct Region {
+  Body *body;
+  void *arguments;
+  /// The floating-point flags of the first thread, and those that others add.
+  int flags, raised;
+};
+
 /// Finds out whether threads speed up regions of modest work. A timing runs
 /// from one region to a later run of the same one. So it covers whole trips of
 /// the program's loop, with what the serial code loses when data changes cores.
@@ -29,7 +36,7 @@ struct Trial {
   enum Stage { LeadIn, Timing, RivalLeadIn, RivalTiming };
 
   bool takesThreads(Body *body, Word work);
-  void finishStage();
+  void finishStage(double now);
 
   /// The present choice, whose rival is the other.
   bool staysAlone;
@@ -47,13 +54,13 @@ struct Trial {
 extern "C" {
 int omp_in_parallel();
 int omp_get_max_threads();
+int omp_get_thread_num();
 double omp_get_wtime();
 int omp_get_num_threads();
 int __kmpc_global_thread_num(const Position *);
 void __kmpc_push_num_threads(const Position *, int thread, int count);
 void __kmpc_fork_call(const Position *, int count,
-                      void (*task)(int *, int *, Body *, void *, Word, int *),
-                      ...);
+                      void (*task)(int *, int *, Region *), ...);
 void __kmpc_barrier(const Position *, int thread);
 int fetestexcept(int flags);
 int feclearexcept(int flags);
@@ -69,8 +76,8 @@ static constexpr Position unknown = {0, 2, {}, ";unknown;unknown;0;0;;"};
 /// The C library drops the bits that are no flag on its processor.
 static constexpr int allFlags = -1;
 
-void Trial::finishStage() {
-  double now = omp_get_wtime(), pace = (now - start) / done;
+void Trial::finishStage(double now) {
+  double pace = (now - start) / done;
   if (stage == Timing)
     secondsForWork = pace;
   if (stage == RivalTiming && pace < secondsForWork) {
@@ -91,12 +98,14 @@ void Trial::finishStage() {
 bool Trial::takesThreads(Body *body, Word work) {
   if (rest <= 0 && body == anchor) {
     bool isTimed = stage == Timing || stage == RivalTiming;
-    if (done >= (isTimed ? tuning::trialWork : tuning::leadInWork))
-      finishStage();
+    if (double now = omp_get_wtime();
+        done > 0 && now - start >= (isTimed ? tuning::timingSeconds
+                                            : tuning::leadInSeconds))
+      finishStage(now);
   } else if (rest <= 0 && done >= patience) {
     // The program has moved on, or its loop is longer than was thought.
     anchor = body;
-    patience = 2 * (done > tuning::trialWork ? done : tuning::trialWork);
+    patience = tuning::leastPatience + 2 * done;
     stage = LeadIn;
     done = 0;
   }
@@ -107,19 +116,17 @@ bool Trial::takesThreads(Body *body, Word work) {
   return staysAlone == (stage >= RivalLeadIn);
 }
 
-/// `flags` are the floating-point flags of the first thread, and the others add
-/// theirs to `raised`.
-static void runPart(int *, int *thread, Body *body, void *arguments, Word flags,
-                    int *raised) {
-  if (*thread == 0)
-    return body(arguments, 0, omp_get_num_threads());
-  __builtin_prefetch(arguments);
+static void runPart(int *, int *, Region *region) {
+  int thread = omp_get_thread_num();
+  if (thread == 0)
+    return region->body(region->arguments, 0, omp_get_num_threads());
+  __builtin_prefetch(region->arguments);
   // The program may have cleared what this thread raised in an earlier region.
-  if (int stale = fetestexcept(allFlags) & ~flags)
+  if (int stale = fetestexcept(allFlags) & ~region->flags)
     feclearexcept(stale);
-  body(arguments, *thread, omp_get_num_threads());
-  if (int added = fetestexcept(allFlags) & ~flags)
-    __atomic_fetch_or(raised, added, __ATOMIC_RELAXED);
+  region->body(region->arguments, thread, omp_get_num_threads());
+  if (int raised = fetestexcept(allFlags) & ~region->flags)
+    __atomic_fetch_or(&region->raised, raised, __ATOMIC_RELAXED);
 }
 
 /// Zero for `wanted` leaves the number to OpenMP's settings.
@@ -138,11 +145,10 @@ extern "C" [[gnu::noinline]] void __spruce_share(Body *body, void *arguments,
   if (wanted)
     __kmpc_push_num_threads(&unknown, __kmpc_global_thread_num(&unknown),
                             wanted);
-  int raised = 0;
-  __kmpc_fork_call(&unknown, 4, runPart, body, arguments,
-                   Word(fetestexcept(allFlags)), &raised);
-  if (raised)
-    feraiseexcept(raised);
+  Region region = {body, arguments, fetestexcept(allFlags), 0};
+  __kmpc_fork_call(&unknown, 1, runPart, &region);
+  if (region.raised)
+    feraiseexcept(region.raised);
 }
 
 /// A body that runs alone may be in a team of the program's, which must not

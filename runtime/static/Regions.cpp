@@ -44,16 +44,15 @@ void spruce::gomp::refuse(const char *construct) {
 }
 
 namespace {
-/// Compiled code gathers a region's variables, and passes at most four words.
+/// Compiled code gathers a region's variables, and passes at most two pointers.
 struct Region {
-  using Body = void(int32_t *thread, int32_t *number, void *, void *, void *,
-                    void *);
+  using Body = void(int32_t *thread, int32_t *number, void *, void *);
   Body *body;
-  void *arguments[4] = {};
+  void *arguments[2] = {};
   void *broadcast = nullptr;
 
   Region(Body *body, int count, va_list given) : body(body) {
-    for (int at = 0; at < count && at < 4; ++at)
+    for (int at = 0; at < count && at < 2; ++at)
       arguments[at] = va_arg(given, void *);
   }
 
@@ -64,8 +63,7 @@ struct Region {
     Member *outer = std::exchange(member, &own);
     int32_t thread = 0, number = omp_get_thread_num();
     isWorker |= number != 0;
-    region.body(&thread, &number, region.arguments[0], region.arguments[1],
-                region.arguments[2], region.arguments[3]);
+    region.body(&thread, &number, region.arguments[0], region.arguments[1]);
     member = outer;
   }
 };

@@ -51,7 +51,7 @@ end module
 program main
   use work
   implicit none
-  integer, parameter :: n = 300007
+  integer, parameter :: n = 3000017
   real, allocatable :: a(:, :), b(:, :)
   real :: total
   integer :: i

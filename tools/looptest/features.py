@@ -31,6 +31,7 @@ FEATURES: dict[str, dict[str, float]] = {
     "neighbours": PLAIN | {"neighbour": 200, "same range": 20, "same scalar": 50, "scalar": 4,
                            "same element": 15, "next element": 30, "plain subscript": 30,
                            "one loop": 3, "step": 0.1, "imperfect": 1, "section": 10},
+    "tiles": PLAIN | {"tiles": 100, "independent": 8, "step": 0.2, "one loop": 2},
     "roots": PLAIN | {"reals": 1000, "root": 60, "scalar": 10, "if": 10, "one loop": 3},
     "products": {"reals": 1000, "concurrent": 0, "plain storage": 2, "alias": 2},
     "calls": PLAIN | {"call": 40, "index variable": 5, "module": 5, "independent": 2},

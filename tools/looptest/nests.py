@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 
 from ..fuzzing.conformance import Invalid, require
@@ -125,7 +125,22 @@ class Nest:
         if level.concurrent:
             locality = statements.localities.pop()
         make.indices, make.scalars, make.derived, statements.jumps = outer, scalars, derived, jumps
-        return Loop(tuple(ranges), body, level.concurrent, mask, tuple(locality.items()))
+        loop = Loop(tuple(ranges), body, level.concurrent, mask, tuple(locality.items()))
+        if not level.concurrent and level.step == 1 and dice.chance(0.04, "tiles"):
+            return self.tiled(loop)
+        return loop
+
+    def tiled(self, loop: Loop) -> Loop:
+        """The same loop in strips, which may overlap by one or leave gaps."""
+        dice, make, whole = self.dice, self.make, loop.ranges[0]
+        width = dice.randint(2, 5)
+        reach = width + dice.choice([-1, -1, -1, 0, -2])
+        name = self.storage.integer("i", -7, Scope.LOCAL, "integer")
+        self.storage.spans[name] = self.storage.spans[whole.name]
+        step, first = make.number(width), Index.of(name)
+        strip = replace(whole, first=first, last=first + step + (reach - width))
+        return Loop((Range(name, whole.first, whole.last + -reach, step),),
+                    (replace(loop, ranges=(strip,)),))
 
     def product(self) -> Body:
         return Product(self.make, [self.range(level, []) for level in self.levels]).body()

@@ -25,6 +25,8 @@ constexpr int64_t leastKernelWork = 400'000;
 
 /// The work of a load or a store, of a division or a root, and of a call.
 constexpr int64_t accessWork = 2, divisionWork = 10, callWork = 40;
+/// That of a call of a user's procedure whose body is out of sight.
+constexpr int64_t unseenCallWork = 4'000;
 /// The trips of an inner loop whose bounds are not known ahead.
 constexpr int64_t assumedTrips = 50;
 
