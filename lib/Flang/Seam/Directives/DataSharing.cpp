@@ -11,6 +11,7 @@
 
 #include "../Wrap.h"
 #include "DeclareVariant.h"
+#include "NestedTasks.h"
 #include "flang/Lower/OpenMP/Clauses.h"
 #include "flang/Parser/openmp-utils.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -408,8 +409,10 @@ void repairAndResolve(SemanticsContext &context, parser::ProgramUnit &unit) {
   parser::Program alone{std::list<parser::ProgramUnit>()};
   alone.v.push_back(std::move(unit));
   walker.walk(alone);
+  resolveWithNestedTasks(context, alone, [&] {
+    flangsResolveDirectives(context, alone.v.front());
+  });
   unit = std::move(alone.v.front());
-  flangsResolveDirectives(context, unit);
 }
 
 using LeafClauses = lower::omp::List<lower::omp::Clause>;
