@@ -41,6 +41,22 @@ target_precompile_headers(SprucePrecompiled PRIVATE
 
 add_custom_target(SprucePassHeaders)
 
+# Compiles the files of each folder of `target` as one unit, in a quarter of the
+# time: they instantiate the same templates. So their private names must differ.
+function(build_folders_as_units target)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  # Never built: it gives the linters and editors each file's compile command.
+  add_library(${target}Files OBJECT EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(${target}Files PRIVATE SpruceFlags)
+endfunction()
+
 # add_spruce_library(<name> [INTERNAL] [FOLDER <folder>] LINK <library>...)
 # Builds Spruce<name> from all that is under the folder, by default <name>.
 function(add_spruce_library folder)
@@ -52,7 +68,9 @@ function(add_spruce_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC SpruceFlags ${ARG_LINK})
+  build_folders_as_units(${name})
   target_precompile_headers(${name} REUSE_FROM SprucePrecompiled)
+  target_precompile_headers(${name}Files REUSE_FROM SprucePrecompiled)
   add_dependencies(${name} SprucePassHeaders)
   if(NOT ARG_INTERNAL)
     export_spruce_library(${name})

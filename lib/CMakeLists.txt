@@ -36,6 +36,9 @@ set_source_files_properties(Driver/Driver.cpp Driver/Jobs/Link.cpp Driver/Jobs/P
   PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS "${installation}")
+# These use LLVM's names where their neighbours use MLIR's.
+set_source_files_properties(Driver/Instruments.cpp Driver/LLVMOptions.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_subdirectory(Flang/Seam)
 
 # Each file in a subfolder of Intrinsics registers itself, by this list.

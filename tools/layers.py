@@ -13,8 +13,9 @@ LAYERS = """
     Arrays Arrays/Form Arrays/Emit Arrays/Strings Arrays/Reports Calls Calls/Inline
     Modules Records Memory Checks
     Flang Flang/Repairs Flang/Raise Transforms Phases ABI
-    Directives OpenMP OpenMP/Syntax OpenMP/Regions OpenMP/Offload OpenMP/Transfers OpenMP/GPU OpenMP/Threads
-    OpenMP/Clauses Reductions OpenMP/Reductions OpenACC Parallel
+    Directives OpenMP OpenMP/Syntax OpenMP/Regions OpenMP/Offload OpenMP/Transfers
+    OpenMP/GPU OpenMP/Threads
+    Synchronization OpenMP/Clauses Reductions OpenMP/Reductions OpenACC Parallel
     LLVM LLVM/Loops Driver/Options Driver/Jobs Driver
     Flang/Seam Flang/Seam/Source Flang/Seam/Walk Flang/Seam/Tree Flang/Seam/Symbols
     Flang/Seam/Intrinsics Flang/Seam/Extensions Flang/Seam/Warnings Flang/Seam/Lowering

@@ -36,6 +36,8 @@ add_library(SpruceEmbedded OBJECT EXCLUDE_FROM_ALL ${sources})
 file(GLOB_RECURSE passes CONFIGURE_DEPENDS *.cpp)
 add_library(SpruceLLVM STATIC ${passes} ${CMAKE_CURRENT_BINARY_DIR}/Embedded.inc)
 target_include_directories(SpruceLLVM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+build_folders_as_units(SpruceLLVM)
+target_include_directories(SpruceLLVMFiles PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(SpruceLLVM PUBLIC SpruceConventions)
 target_link_options(SpruceLLVM INTERFACE
   LINKER:--export-dynamic-symbol=llvmGetPassPluginInfo)

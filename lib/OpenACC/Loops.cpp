@@ -149,8 +149,8 @@ bool openacc::mayBeGangLoop(acc::LoopOp loop) {
 }
 
 /// What any DEVICE_TYPE forbids is not done.
-static LoopClauses readClauses(CodeBuilder &builder, acc::LoopOp loop,
-                               const Compute &compute) {
+static LoopClauses readLoopClauses(CodeBuilder &builder, acc::LoopOp loop,
+                                   const Compute &compute) {
   LoopClauses clauses;
   if (!isGiven(loop.getSeqAttr()) && (hasLanes(loop) || !compute.hasOneGang))
     clauses.mode =
@@ -183,7 +183,7 @@ static LogicalResult lowerLoop(CodeBuilder &builder, acc::LoopOp loop,
   }
   Nest nest = enterLoops(builder, controls);
   if (compute)
-    record(*compute, nest, readClauses(builder, loop, *compute));
+    record(*compute, nest, readLoopClauses(builder, loop, *compute));
 
   // Each iteration has its own copies.
   SmallVector<Copy> copies;

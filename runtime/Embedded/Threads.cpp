@@ -67,7 +67,6 @@ int feclearexcept(int flags);
 int feraiseexcept(int flags);
 
 /// A program's objects share this, so its name has a version.
-// NOLINTNEXTLINE(readability-identifier-naming)
 [[gnu::weak]] thread_local Trial __spruce_trial_1;
 }
 

@@ -31,6 +31,7 @@ constexpr std::int32_t anyDevice = -1;
 
 extern "C" {
 /// Each object that is compiled for a GPU defines this, weakly.
+// NOLINTNEXTLINE(readability-identifier-naming)
 [[gnu::weak]] extern const DeviceType __spruce_acc_gpu_type;
 
 /// Makes a device the current one, for INIT and SET.

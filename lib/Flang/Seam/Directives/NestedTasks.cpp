@@ -15,6 +15,7 @@
 #include "../Walk/Nodes.h"
 #include "flang/Parser/openmp-utils.h"
 #include "flang/Parser/tools.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace Fortran;
 using namespace spruce::seam;

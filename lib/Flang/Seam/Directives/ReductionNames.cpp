@@ -89,7 +89,7 @@ static std::string spell(const OmpReductionIdentifier &identifier) {
 }
 
 static OmpReductionIdentifier makeIdentifier(Name name) {
-  return OmpReductionIdentifier(ProcedureDesignator(std::move(name)));
+  return OmpReductionIdentifier(ProcedureDesignator(Name(name)));
 }
 
 /// Whether the module has an entity called `name`, as far as its text shows.

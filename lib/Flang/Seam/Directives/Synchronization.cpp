@@ -288,7 +288,7 @@ getConditionalNames(lower::AbstractConverter &converter,
     for (const parser::OmpObject &object : std::get<1>(last->v.t).v) {
       const Symbol &symbol = *semantics::omp::GetObjectSymbol(object);
       if (const auto *block = symbol.detailsIf<semantics::CommonBlockDetails>())
-        for (semantics::MutableSymbolRef member : block->objects())
+        for (const semantics::MutableSymbolRef &member : block->objects())
           add(*member);
       else
         add(symbol);

@@ -29,7 +29,7 @@ void seam::rewriteDirectives(Parsing &parsing) {
   // the addresses of the old text.
   static std::list<CookedSource> replaced;
   const CookedSource &old = replaced.emplace_back(std::move(cooked));
-  cooked.~CookedSource();
+  cooked.~CookedSource(); // NOLINT(bugprone-use-after-move)
   new (&cooked) CookedSource(parsing.allCooked().allSources());
   for (const openmp::SourceLine &line : respelling.lines)
     for (auto [at, letter] : llvm::enumerate(line.text))
