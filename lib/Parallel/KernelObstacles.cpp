@@ -62,13 +62,6 @@ static bool needsNoLibrary(Operation *op) {
   return !isa<fir::DispatchOp, LLVM::CallOp, CheckOp>(op) && !isConstruct(op);
 }
 
-/// Drops the declarations that lowering makes of variables merely in scope.
-static void eraseWithUsers(Operation *op) {
-  while (!op->use_empty())
-    eraseWithUsers(*op->user_begin());
-  op->erase();
-}
-
 std::string KernelMaker::takeCallee(fir::CallOp call) {
   func::FuncOp callee = facts.getCallee(call);
   if (!callee)
@@ -98,7 +91,7 @@ std::string KernelMaker::takeCallee(fir::CallOp call) {
     if (fir::GlobalOp global =
             facts.getGlobal(address.getSymbol().getLeafReference());
         global && !global.getConstant())
-      eraseWithUsers(address);
+      openmp::eraseWithUsers(address);
   eraseUnused(copy);
   copy->remove();
   for (StringRef attribute : {StringRef(fir::getHostSymbolAttrName()),

@@ -35,12 +35,6 @@ static bool isRoot(Operation *symbol, SymbolTable &symbols) {
           !flang::isGenerated(global.getSymName()));
 }
 
-static void eraseWithUsers(Operation *op) {
-  while (!op->use_empty())
-    eraseWithUsers(*op->user_begin());
-  op->erase();
-}
-
 static void redirectVariables(CodeBuilder &builder, Operation *code) {
   for (fir::AddrOfOp address : collect<fir::AddrOfOp>(code)) {
     auto variable = builder.symbols->lookup<fir::GlobalOp>(

@@ -110,6 +110,13 @@ inline bool isForGPU(mlir::ModuleOp module) {
   return fir::getTargetTriple(module).isGPU();
 }
 
+/// Drops the declarations that lowering makes of variables merely in scope.
+inline void eraseWithUsers(mlir::Operation *op) {
+  while (!op->use_empty())
+    eraseWithUsers(*op->user_begin());
+  op->erase();
+}
+
 } // namespace spruce::openmp
 
 #endif // SPRUCE_LIB_OPENMP_REGIONS_SYMBOLS_H
