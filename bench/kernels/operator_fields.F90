@@ -1,5 +1,11 @@
 ! Operators that allocate their results and fill them in DO loops, on fields of 1.3 MB.
 include 'harness.inc'
+! A pure procedure may have no parallel region.
+#ifdef _OPENMP
+#define PURITY
+#else
+#define PURITY pure
+#endif
 
 module operator_fields_m
   use harness
@@ -15,7 +21,7 @@ module operator_fields_m
     module procedure add
   end interface operator(+)
 contains
-  pure subroutine find_laplacian(r, f)
+  PURITY subroutine find_laplacian(r, f)
     type(field), intent(inout) :: r
     type(field), intent(in) :: f
     integer :: i, j, m, n
@@ -32,7 +38,7 @@ contains
     end do
   end subroutine find_laplacian
 
-  pure subroutine find_sum(r, f, g)
+  PURITY subroutine find_sum(r, f, g)
     type(field), intent(inout) :: r
     type(field), intent(in) :: f, g
     integer :: i, j
@@ -44,13 +50,13 @@ contains
     end do
   end subroutine find_sum
 
-  pure type(field) function laplacian(f) result(r)
+  PURITY type(field) function laplacian(f) result(r)
     type(field), intent(in) :: f
     allocate (r%at, mold=f%at)
     call find_laplacian(r, f)
   end function laplacian
 
-  pure type(field) function add(f, g) result(r)
+  PURITY type(field) function add(f, g) result(r)
     type(field), intent(in) :: f, g
     allocate (r%at, mold=f%at)
     call find_sum(r, f, g)

@@ -113,23 +113,10 @@ static void addressDirectly(fir::ArrayCoorOp element, const Unpacked &array) {
 }
 
 /// Returns how many operations that added.
-static size_t version(fir::DoLoopOp innermost, const ModuleFacts &facts) {
-  llvm::SetVector<Value> boxes = findDescriptors(innermost, facts);
-  if (boxes.empty())
-    return 0;
-  // One test serves a whole nest, as long as it holds no other loop.
-  Operation *nest = innermost;
-  while (auto outer = dyn_cast<fir::DoLoopOp>(nest->getParentOp())) {
-    if (llvm::any_of(boxes,
-                     [&](Value box) { return isDefinedIn(box, outer); }) ||
-        llvm::any_of(*outer.getBody(), [&](Operation &op) {
-          return &op != nest && op.getNumRegions() != 0;
-        }))
-      break;
-    nest = outer;
-  }
+static size_t version(Operation *nest, const llvm::SetVector<Value> &boxes) {
   size_t size = countOperations(nest);
-  if (size > tuning::maxStridedNestSize || holds<omp::TerminatorOp>(nest))
+  if (boxes.empty() || size > tuning::maxStridedNestSize ||
+      holds<omp::TerminatorOp>(nest))
     return 0;
 
   CodeBuilder builder(nest);
@@ -154,6 +141,44 @@ static size_t version(fir::DoLoopOp innermost, const ModuleFacts &facts) {
   return size;
 }
 
+static size_t version(fir::DoLoopOp innermost, const ModuleFacts &facts) {
+  llvm::SetVector<Value> boxes = findDescriptors(innermost, facts);
+  if (boxes.empty())
+    return 0;
+  // One test serves a whole nest, as long as it holds no other loop.
+  Operation *nest = innermost;
+  while (auto outer = dyn_cast<fir::DoLoopOp>(nest->getParentOp())) {
+    if (llvm::any_of(boxes,
+                     [&](Value box) { return isDefinedIn(box, outer); }) ||
+        llvm::any_of(*outer.getBody(), [&](Operation &op) {
+          return &op != nest && op.getNumRegions() != 0;
+        }))
+      break;
+    nest = outer;
+  }
+  return version(nest, boxes);
+}
+
+/// A loop that an OpenMP construct shares gets a copy of the construct. libomp
+/// lets the threads of a team meet in either.
+static size_t version(omp::LoopNestOp loop) {
+  Operation *construct = loop;
+  while (isa<omp::LoopWrapperInterface>(construct->getParentOp()))
+    construct = construct->getParentOp();
+  if (!isa<omp::WsloopOp, omp::SimdOp>(construct) || loop.getNumLoops() != 1 ||
+      holds<LoopLikeOpInterface>(loop) ||
+      loop->getParentOfType<omp::TargetOp>() ||
+      fir::getTargetTriple(loop->getParentOfType<ModuleOp>()).isGPU())
+    return 0;
+  llvm::SetVector<Value> boxes;
+  for (auto element : collect<fir::ArrayCoorOp>(loop))
+    if (hasPlainDescriptor(element) &&
+        !isDefinedIn(element.getMemref(), construct) &&
+        isDefinedIn(element.getIndices().front(), loop))
+      boxes.insert(element.getMemref());
+  return version(construct, boxes);
+}
+
 namespace {
 struct VersionStrides : spruce::impl::VersionStridesBase<VersionStrides> {
   void runOnOperation() override {
@@ -167,6 +192,9 @@ struct VersionStrides : spruce::impl::VersionStridesBase<VersionStrides> {
       for (fir::DoLoopOp loop : innermost)
         if (growth < tuning::maxVersionGrowth)
           growth += version(loop, getAnalysis<ModuleFacts>());
+      for (auto loop : collect<omp::LoopNestOp>(procedure))
+        if (growth < tuning::maxVersionGrowth)
+          growth += version(loop);
     }
   }
 };
