@@ -53,6 +53,31 @@ void KernelMaker::takeSymbols(Operation *code) {
   });
 }
 
+/// The lower bounds of a component are in its designator, and not in the
+/// descriptor that this makes. A kernel gets only the descriptor.
+static void restateLowerBounds(Block &code) {
+  llvm::SetVector<Value> outsiders;
+  getUsedValuesDefinedAbove(*code.getParent(), outsiders);
+  CodeBuilder builder(&code.front());
+  for (Value outsider : outsiders) {
+    auto part = outsider.getDefiningOp<hlfir::DesignateOp>();
+    auto shape = part && part.getShape()
+                     ? part.getShape().getDefiningOp<fir::ShapeShiftOp>()
+                     : nullptr;
+    if (!shape || !isa<fir::BaseBoxType>(outsider.getType()))
+      continue;
+    Value shift = builder.make<fir::ShiftOp>(
+        fir::ShiftType::get(builder.getContext(), shape.getOrigins().size()),
+        shape.getOrigins());
+    auto bounded = builder.make<fir::ReboxOp>(outsider.getType(), outsider,
+                                              shift, /*slice=*/Value());
+    outsider.replaceUsesWithIf(bounded, [&](OpOperand &use) {
+      return use.getOwner() != bounded &&
+             code.findAncestorOpInBlock(*use.getOwner());
+    });
+  }
+}
+
 namespace {
 /// What a kernel is given, and the data that this locates.
 struct Operand {
@@ -97,6 +122,7 @@ void KernelMaker::launch(CodeBuilder &builder, NestOp nest,
     llvm::erase_if(writes,
                    [](const Access &access) { return !access.isWrite; });
 
+    restateLowerBounds(code);
     func::FuncOp twin = builder.enterFunction(name, builder.getAddressType());
     func::FuncOp body =
         builder.enterFunction(name + "_body", builder.getAddressType());
