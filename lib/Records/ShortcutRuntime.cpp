@@ -228,9 +228,28 @@ void Shortcut::run() {
   }
 }
 
+/// Lowering leaves the SIZE of an associate name to the runtime, which a GPU
+/// lacks.
+static void countElements(fir::CallOp call) {
+  Value array = stripConversions(call.getArgs().front());
+  auto box = dyn_cast<fir::BaseBoxType>(array.getType());
+  if (!box || box.isAssumedRank() || fir::getBoxRank(box) == 0)
+    return;
+  CodeBuilder builder(call);
+  Value count = builder.index(1);
+  for (unsigned d : llvm::seq(fir::getBoxRank(box)))
+    count = builder.multiply(count, builder.dimensionOf(array, d).getExtent());
+  call.replaceAllUsesWith(ValueRange(builder.toWord(count)));
+  call.erase();
+}
+
 namespace {
 struct ShortcutRuntime : spruce::impl::ShortcutRuntimeBase<ShortcutRuntime> {
   void runOnOperation() override {
+    if (fir::getTargetTriple(getOperation()).isGPU())
+      for (auto call : collect<fir::CallOp>(getOperation()))
+        if (flang::RuntimeCall(call).is(flang::Role::CountElements))
+          countElements(call);
     if (!canUseRecordRoutines(getOperation()))
       return;
     for (auto call : collect<fir::CallOp>(getOperation()))

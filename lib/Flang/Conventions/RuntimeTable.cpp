@@ -127,6 +127,7 @@ static constexpr RuntimeEntry table[] = {
   {"CharacterCompare*", Role::Other, OnlyReads},
   {"IsContiguous*", Role::Other, OnlyReads},
   {"Lbound*", Role::Other, OnlyReads},
+  {"Size", Role::CountElements, OnlyReads},
   {"Size*", Role::Other, OnlyReads},
   {"Shape"}, {"Ubound"}, {"Random*"},
   {"ModReal4", Role::Intrinsic, OnlyReads | OnGPU, "a p file line", "mod"},

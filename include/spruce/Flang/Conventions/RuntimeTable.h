@@ -25,6 +25,7 @@ enum class Role {
   Deallocate,
   MoveAlloc,
   IsAssociated,
+  CountElements,
 
   Initialize,
   InitializeClone,
