@@ -26,7 +26,6 @@ static void addPasses(PassBuilder &builder) {
     else
       passes.addPass(
           createModuleToFunctionPassAdaptor(spruce::SpillArguments()));
-    passes.addPass(spruce::FreeTaskloopPatterns());
     passes.addPass(spruce::MatchCancelledBarriers());
     passes.addPass(spruce::LinkEmbedded());
     addEarlyPasses(passes);

@@ -27,15 +27,6 @@ struct ScopeAliases : llvm::PassInfoMixin<ScopeAliases> {
   static bool isRequired() { return true; }
 };
 
-/// libomp copies the tasks of a TASKLOOP from a pattern, which it does not run.
-/// LLVM frees private variables only at the end of a task's body, so this has
-/// each pattern run that body with no iterations.
-struct FreeTaskloopPatterns : llvm::PassInfoMixin<FreeTaskloopPatterns> {
-  llvm::PreservedAnalyses run(llvm::Module &module,
-                              llvm::ModuleAnalysisManager &analyses);
-  static bool isRequired() { return true; }
-};
-
 /// Keeps the address of each dummy argument in the frame. In a register, it
 /// would be lost to a debugger after its last use.
 struct SpillArguments : llvm::PassInfoMixin<SpillArguments> {

@@ -135,7 +135,6 @@ private:
         .Case([&](omp::ThreadprivateOp) {
           refuse(op, "code that uses a THREADPRIVATE variable");
         })
-        .Case([&](omp::TaskloopOp) { refuse(op, "TASKLOOP"); })
         .Case<omp::TaskOp, omp::TaskgroupOp>(
             [&](auto) { refuse(op, "a task reduction"); })
         .Case<omp::CancelOp, omp::CancellationPointOp>(
